@@ -1,0 +1,70 @@
+package dev.careen.sandbox;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import org.awaitility.Awaitility;
+import org.opentest4j.TestAbortedException;
+
+/** Small things that the rest of the sandbox shares. */
+public final class Support {
+    private static final Set<Integer> PORTS_GIVEN_OUT = ConcurrentHashMap.newKeySet();
+
+    private Support() {}
+
+    /** Waits for a condition, through refused connections, with a bound that suits a busy machine. */
+    public static void waitFor(String what, Callable<Boolean> condition) {
+        Awaitility.await(what)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofMinutes(3))
+                .ignoreException(UncheckedIOException.class)
+                .until(condition);
+    }
+
+    /** A loopback port that is free now, and that this JVM has not given out before. */
+    public static int freePort() {
+        while (true) {
+            try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                if (PORTS_GIVEN_OUT.add(probe.getLocalPort())) {
+                    return probe.getLocalPort();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** To be thrown when the machine lacks something: it skips the test, or with CI=true fails it. */
+    public static RuntimeException unavailable(String reason) {
+        return "true".equals(System.getenv("CI"))
+                ? new IllegalStateException(reason)
+                : new TestAbortedException(reason);
+    }
+
+    static <T> T unchecked(Callable<T> work) {
+        try {
+            return work.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "sandbox");
+        thread.setDaemon(true);
+        return thread;
+    }
+}
