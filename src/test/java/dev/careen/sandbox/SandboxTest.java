@@ -43,10 +43,8 @@ class SandboxTest {
         fixture.setCordoned("a", true);
         fixture.podsOn("a").forEach(pod -> evict(pod, "").ok());
 
-        waitFor(
-                "replacements",
-                () -> fixture.podsOn("b").stream().filter(Pods::isReady).count() == 7);
         waitFor("the DaemonSet's pod alone", () -> fixture.podsOn("a").size() == 1);
+        waitFor("replacements", () -> fixture.readyPods("web") == 3 && fixture.readyPods("db") == 2);
     }
 
     @Test
