@@ -35,6 +35,15 @@ public abstract sealed class RunningCareen implements AutoCloseable permits Embe
         return new Launch().kubeconfig(kubeconfig).with("--careen.namespace=" + Sandbox.NAMESPACE);
     }
 
+    /** Runs one of the jar's commands, such as {@code check-uninstall}, in place of the server. */
+    public static ForkedCareen command(Path kubeconfig, String command) {
+        return new Launch()
+                .with(command)
+                .env("KUBECONFIG", kubeconfig.toString())
+                .unready()
+                .fork();
+    }
+
     public abstract int port();
 
     /** One of the application's beans; only for an instance in this JVM. */

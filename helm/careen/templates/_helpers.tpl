@@ -1,0 +1,110 @@
+{{/*
+Names do not depend on the release. A cluster has room for one Careen, as two would compete for the same maintenances,
+and with fixed names Helm refuses the second.
+*/}}
+
+{{- define "careen.labels" -}}
+app.kubernetes.io/name: careen
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "careen.selector" -}}
+app.kubernetes.io/name: careen
+app.kubernetes.io/component: server
+{{- end }}
+
+{{/* The name, namespace and labels of a namespaced object. Takes (list $ NAME). */}}
+{{- define "careen.metadata" -}}
+{{- $root := first . -}}
+name: {{ last . }}
+namespace: {{ $root.Release.Namespace | quote }}
+labels:
+  {{- include "careen.labels" $root | nindent 2 }}
+{{- end }}
+
+{{- define "careen.scheme" -}}
+{{ empty .Values.tls.secretName | ternary "http" "https" }}
+{{- end }}
+
+{{/* "true" if a gateway feature is on and runs there. Takes (list FEATURE PLACE). */}}
+{{- define "careen.runsOn" -}}
+{{ if and (first .).enabled (eq (first .).runOn (last .)) }}true{{ end }}
+{{- end }}
+
+{{- define "careen.hasGateway" -}}
+{{ or (include "careen.runsOn" (list .Values.features.loadBalancer "gateway")) (include "careen.runsOn" (list .Values.features.routes "gateway")) }}
+{{- end }}
+
+{{/* What the server's pods and the uninstall check's have in common. */}}
+{{- define "careen.pod" -}}
+serviceAccountName: careen
+# Service links would put CAREEN_PORT and the like in the environment, where Spring reads settings.
+enableServiceLinks: false
+securityContext: {{ toJson .Values.podSecurityContext }}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- range $key := list "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+{{- with get $.Values $key }}
+{{ $key }}: {{ toJson . }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "careen.container" -}}
+{{- with .Values.image -}}
+image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
+imagePullPolicy: {{ .pullPolicy }}
+{{- end }}
+securityContext: {{ toJson .Values.securityContext }}
+resources: {{ toJson .Values.resources }}
+terminationMessagePolicy: FallbackToLogsOnError
+{{- end }}
+
+{{/*
+A ClusterRole with its binding. Takes (list $ NAME RULES SUBJECTS); with no subjects there is no binding.
+*/}}
+{{- define "careen.clusterRole" }}
+{{- $root := index . 0 }}
+{{- $name := index . 1 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "careen.labels" $root | nindent 4 }}
+rules:
+  {{- index . 2 | toYaml | nindent 2 }}
+{{- with index . 3 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "careen.labels" $root | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{/* Puts an admission policy in force. Takes (list $ NAME). */}}
+{{- define "careen.enforce" -}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ last . }}
+  labels:
+    {{- include "careen.labels" (first .) | nindent 4 }}
+spec:
+  policyName: {{ last . }}
+  validationActions: [Deny]
+{{- end }}

@@ -1,0 +1,95 @@
+{{/* Everything that the service itself may do, by feature. Each block becomes the ClusterRole careen-service-NAME. */}}
+{{- define "careen.serviceRules" -}}
+{{- $features := .Values.features -}}
+view:
+  - apiGroups: [""]
+    resources: [nodes, pods, namespaces, services, persistentvolumeclaims, persistentvolumes, replicationcontrollers,
+                resourcequotas, limitranges, events]
+    verbs: [list, watch]
+  - {apiGroups: [apps], resources: [replicasets, deployments, statefulsets, daemonsets], verbs: [list, watch]}
+  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses, csinodes, csidrivers, volumeattachments]
+    verbs: [list, watch]
+  - {apiGroups: [careen.dev], resources: [maintenances], verbs: [get, list, watch]}
+poller:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+priority:
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [get, create]}
+events:
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+
+{{- if $features.drain.enabled }}
+drain:
+  - {apiGroups: [careen.dev], resources: [maintenances, maintenances/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+{{- end }}
+
+{{- if and $features.drain.enabled $features.surge.enabled }}
+surge:
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
+{{- end }}
+
+{{- if $features.deleteAfter.enabled }}
+delete-after:
+  - {apiGroups: [""], resources: [pods], verbs: [delete]}
+{{- end }}
+
+{{- with $features.quota }}
+{{- if or .configMaps .resources }}
+quota:
+  {{- if .configMaps }}
+  - {apiGroups: [""], resources: [configmaps], verbs: [list, watch]}
+  {{- end }}
+  {{- range .resources }}
+  - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [list, watch]}
+  {{- end }}
+{{- end }}
+{{- if .secrets }}
+quota-secrets:
+  - {apiGroups: [""], resources: [secrets], verbs: [list, watch]}
+{{- end }}
+{{- if .replenish }}
+quota-replenish:
+  - {apiGroups: [""], resources: [resourcequotas/status], verbs: [patch, update]}
+{{- end }}
+{{- end }}
+
+{{- if $features.podGc.enabled }}
+pod-gc:
+  - {apiGroups: [""], resources: [pods], verbs: [delete]}
+  - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get]}
+{{- end }}
+
+{{- if $features.serviceAccounts.enabled }}
+service-accounts:
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [list, watch, create]}
+{{- end }}
+
+{{- if $features.jobs.enabled }}
+jobs:
+  - {apiGroups: [batch], resources: [jobs/status], verbs: [patch, update]}
+  - {apiGroups: [batch], resources: [jobs/finalizers], verbs: [update]}
+  - {apiGroups: [""], resources: [pods], verbs: [create, delete, patch]}
+{{- end }}
+
+{{- if $features.loadBalancer.enabled }}
+load-balancer:
+  - {apiGroups: [""], resources: [services, services/status, nodes], verbs: [patch]}
+{{- end }}
+
+{{- if $features.routes.enabled }}
+routes:
+  - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
+{{- end }}
+{{- end }}

@@ -1,0 +1,28 @@
+{{- /* Combinations of values that the schema cannot refuse with a clear message. */}}
+{{- $features := .Values.features }}
+{{- if and .Values.ingress.enabled (not .Values.ingress.host) }}
+{{- fail "ingress.host is required when ingress.enabled is true" }}
+{{- end }}
+{{- if and $features.deleteAfter.enabled (not $features.drain.enabled) }}
+{{- fail "features.deleteAfter.enabled needs features.drain.enabled" }}
+{{- end }}
+{{- if and (include "careen.runsOn" (list $features.routes "deployment")) (not $features.routes.clusterCidrs) }}
+{{- fail "features.routes.clusterCidrs is required when routes run in the deployment" }}
+{{- end }}
+{{- range $features.quota.resources }}
+{{- if eq .resource "secrets" }}
+{{- fail "features.quota.resources must not list secrets: set features.quota.secrets" }}
+{{- end }}
+{{- end }}
+{{- range $section, $keys := dict "careen" (list "auth" "namespace") "server" (list "address" "port") }}
+{{- range $keys }}
+{{- if or (hasKey $.Values.settings (printf "%s.%s" $section .)) (hasKey (get $.Values.settings $section | default dict) .) }}
+{{- fail (printf "settings must not set %s.%s: the chart's probes and roles depend on it" $section .) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- range $key, $_ := .Values.podLabels }}
+{{- if has $key (list "app.kubernetes.io/name" "app.kubernetes.io/component") }}
+{{- fail (printf "podLabels must not set %s: the chart selects its pods by it" $key) }}
+{{- end }}
+{{- end }}

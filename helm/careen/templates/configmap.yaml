@@ -1,0 +1,62 @@
+{{- $features := .Values.features -}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "careen.metadata" (list . "careen-settings") | nindent 2 }}
+data:
+  application.yaml: |
+    careen:
+      namespace: {{ quote .Release.Namespace }}
+      maintenance:
+        enabled: {{ $features.drain.enabled }}
+      poller:
+        interval: {{ .Values.poller.interval }}
+        failure-threshold: {{ int .Values.poller.failureThreshold }}
+        bootstrap-retries: {{ int .Values.poller.bootstrapRetries }}
+        bootstrap-grace-period: {{ .Values.poller.bootstrapGracePeriod }}
+      {{- with .Values.plan.autoscaledNodes }}
+      plan:
+        autoscaled-nodes: {{ quote . }}
+      {{- end }}
+      {{- with .Values.priorityClasses }}
+      priority:
+        classes: {{ toJson . }}
+      {{- end }}
+      quota:
+        replenish: {{ $features.quota.replenish }}
+      pod-gc:
+        enabled: {{ $features.podGc.enabled }}
+        keep: {{ int $features.podGc.keep }}
+        older-than: {{ $features.podGc.olderThan }}
+      service-accounts:
+        enabled: {{ $features.serviceAccounts.enabled }}
+        names: {{ toJson $features.serviceAccounts.names }}
+      jobs:
+        enabled: {{ $features.jobs.enabled }}
+      {{- if include "careen.runsOn" (list $features.loadBalancer "deployment") }}
+      load-balancer:
+        enabled: true
+      {{- end }}
+      {{- if include "careen.runsOn" (list $features.routes "deployment") }}
+      routes:
+        enabled: true
+        cluster-cidrs: {{ toJson $features.routes.clusterCidrs }}
+      {{- end }}
+    {{- if ne .Values.logging.format "text" }}
+    logging.structured.format.console: {{ .Values.logging.format }}
+    {{- end }}
+    {{- if .Values.ingress.enabled }}
+    server.forward-headers-strategy: native
+    {{- end }}
+    {{- if .Values.tls.secretName }}
+    server.ssl.bundle: server
+    spring.ssl.bundle.pem.server:
+      reload-on-update: true
+      keystore:
+        certificate: file:/etc/careen/tls/tls.crt
+        private-key: file:/etc/careen/tls/tls.key
+    {{- end }}
+    {{- with .Values.settings }}
+    ---
+    {{- toYaml . | nindent 4 }}
+    {{- end }}

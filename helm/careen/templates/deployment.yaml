@@ -1,0 +1,79 @@
+{{- $scheme := include "careen.scheme" . -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "careen.metadata" (list . "careen") | nindent 2 }}
+spec:
+  replicas: {{ int .Values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "careen.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "careen.selector" . | fromYaml) .Values.podLabels (include "careen.labels" . | fromYaml) | toYaml | nindent 8 }}
+      annotations:
+        checksum/settings: {{ include (print .Template.BasePath "/configmap.yaml") . | sha256sum }}
+        # Nothing in /tmp is worth keeping, so it must not block a drain.
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      {{- include "careen.pod" . | nindent 6 }}
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      {{- end }}
+      # Soft, so that a replica always finds a place when its node is drained.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "careen.selector" . | nindent 14 }}
+          matchLabelKeys: [pod-template-hash]
+      containers:
+        - name: careen
+          {{- include "careen.container" . | nindent 10 }}
+          env:
+            - name: SPRING_CONFIG_ADDITIONAL_LOCATION
+              value: file:/etc/careen/settings/
+            {{- with .Values.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - name: {{ $scheme }}
+              containerPort: 8080
+          startupProbe:
+            httpGet: {path: /actuator/health/liveness, port: {{ $scheme }}, scheme: {{ upper $scheme }}}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /actuator/health/liveness, port: {{ $scheme }}, scheme: {{ upper $scheme }}}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /actuator/health/readiness, port: {{ $scheme }}, scheme: {{ upper $scheme }}}
+            periodSeconds: 5
+            timeoutSeconds: 3
+          lifecycle:
+            # Lets the Service drop this pod before it stops listening.
+            preStop:
+              sleep: {seconds: 2}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: settings, mountPath: /etc/careen/settings, readOnly: true}
+            {{- if .Values.tls.secretName }}
+            - {name: tls, mountPath: /etc/careen/tls, readOnly: true}
+            {{- end }}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 64Mi}
+        - name: settings
+          configMap: {name: careen-settings}
+        {{- with .Values.tls.secretName }}
+        - name: tls
+          secret: {secretName: {{ quote . }}}
+        {{- end }}

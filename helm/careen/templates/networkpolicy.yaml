@@ -1,0 +1,18 @@
+{{- if .Values.networkPolicy.enabled -}}
+{{- $policy := .Values.networkPolicy -}}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "careen.metadata" (list . "careen") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: careen
+  policyTypes: [Ingress{{ if $policy.egress }}, Egress{{ end }}]
+  ingress:
+    - from: {{ toJson $policy.from }}
+      ports: [{port: 8080, protocol: TCP}]
+  {{- with $policy.egress }}
+  egress: {{ toJson . }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,24 @@
+{{- /* Roles for those who call Careen. It shows a caller only what that caller could list with kubectl. */}}
+{{- define "careen.callerRules" -}}
+viewer:
+  - {apiGroups: [careen.dev], resources: [maintenances], verbs: [get, list, watch]}
+  - apiGroups: [""]
+    resources: [nodes, pods, namespaces, services, resourcequotas, serviceaccounts]
+    verbs: [get, list]
+  - {apiGroups: [batch], resources: [jobs], verbs: [list]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+operator:
+  - {apiGroups: [careen.dev], resources: [maintenances], verbs: [create, patch, update, delete]}
+metrics:
+  - {nonResourceURLs: [/actuator/prometheus], verbs: [get]}
+{{- end }}
+
+{{- $rules := include "careen.callerRules" . | fromYaml }}
+{{- $scraper := dict "kind" "ServiceAccount" "name" "careen-metrics" "namespace" .Release.Namespace }}
+{{- include "careen.clusterRole" (list . "careen-viewer" $rules.viewer .Values.access.viewers) }}
+{{- include "careen.clusterRole" (list . "careen-operator" (concat $rules.viewer $rules.operator) .Values.access.operators) }}
+{{- include "careen.clusterRole" (list . "careen-metrics" $rules.metrics (.Values.serviceMonitor.enabled | ternary (list $scraper) (list))) }}

@@ -1,0 +1,46 @@
+{{- $server := dict "kind" "ServiceAccount" "name" "careen" "namespace" .Release.Namespace }}
+{{- $gateway := dict "kind" "ServiceAccount" "name" "careen-gateway" "namespace" .Release.Namespace }}
+{{- $both := include "careen.hasGateway" . | empty | ternary (list $server) (list $server $gateway) }}
+{{- $byPlace := dict "deployment" (list $server) "gateway" (list $gateway) }}
+{{- $balancer := get $byPlace .Values.features.loadBalancer.runOn }}
+{{- $subjects := dict "view" $both "poller" $both "priority" $both "events" $both }}
+{{- $_ := set $subjects "load-balancer" $balancer }}
+{{- $_ := set $subjects "routes" (get $byPlace .Values.features.routes.runOn) }}
+
+{{- range $both }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "careen.metadata" (list $ .name) | nindent 2 }}
+{{- end }}
+
+{{- range $feature, $rules := include "careen.serviceRules" . | fromYaml }}
+{{- include "careen.clusterRole" (list $ (print "careen-service-" $feature) $rules (get $subjects $feature | default (list $server))) }}
+{{- end }}
+
+{{- /* In its own namespace, each account gets the policy and the Leases that it stands for. */}}
+{{- $leases := dict "careen" (list "careen" "careen-jobs") "careen-gateway" (list) }}
+{{- $balancerAccount := (first $balancer).name }}
+{{- $_ := set $leases $balancerAccount (append (get $leases $balancerAccount) "careen-load-balancer") }}
+{{- range $both }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "careen.metadata" (list $ .name) | nindent 2 }}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [careen-policy], verbs: [get]}
+  {{- with get $leases .name }}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: {{ toJson . }}, verbs: [get, update]}
+  # RBAC cannot confine a create to a name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "careen.metadata" (list $ .name) | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .name }}}
+subjects: [{{ toJson . }}]
+{{- end }}

@@ -1,0 +1,161 @@
+package dev.careen.chart;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.sandbox.Json;
+import dev.careen.sandbox.Program;
+import dev.careen.sandbox.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** What real helm renders, without a cluster. */
+class ChartValuesTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            replicaCount=3                                                  | replicaCount
+            replicas=two                                                    | replicas
+            features.surge.enable=true                                      | enable
+            poller.interval=soon                                            | interval
+            resources.limits.memory=1GB                                     | memory
+            priorityClasses[0].name=high,priorityClasses[0].value=2000000000 | value
+            access.viewers[0].kind=ServiceAccount,access.viewers[0].name=a  | namespace
+            ingress.enabled=true                                            | ingress.host
+            features.routes.enabled=true,features.routes.runOn=deployment   | features.routes.clusterCidrs
+            features.quota.resources[0].group=,features.quota.resources[0].resource=* | resource
+            settings.careen.auth=none                                       | careen.auth
+            settings.server\\.port=80                                       | server.port
+            """)
+    void aWrongValueFailsAndIsNamed(String values, String key) {
+        Result result = helm("template", "careen", Installation.CHART, "--set", values);
+
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.err()).contains(key);
+    }
+
+    @Test
+    void lintFindsNothing() {
+        assertThat(helm("lint", "--strict", Installation.CHART).exitCode()).isZero();
+    }
+
+    @Test
+    void byDefaultTheServiceWritesOnlyWhatADrainNeeds() {
+        Set<String> rights = rightsOf("careen", render());
+
+        assertThat(rights).noneMatch(right -> right.contains("*") || right.contains("secrets"));
+        assertThat(rights)
+                .filteredOn(right -> !right.matches("(get|list|watch) .*"))
+                .containsExactlyInAnyOrder(
+                        "patch maintenances",
+                        "patch maintenances/status",
+                        "patch nodes",
+                        "patch nodes/status",
+                        "patch pods",
+                        "create pods/eviction",
+                        "create priorityclasses",
+                        "create events",
+                        "patch events",
+                        "create leases",
+                        "update leases");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            features.deleteAfter.enabled     | delete pods                 |
+            features.quota.secrets           | list secrets                |
+            features.quota.replenish         | patch resourcequotas/status | /careen/quota/replenish
+            features.podGc.enabled           | delete pods                 | /careen/pod-gc/enabled
+            features.serviceAccounts.enabled | create serviceaccounts      | /careen/service-accounts/enabled
+            features.jobs.enabled            | create pods                 | /careen/jobs/enabled
+            """)
+    void oneValueGrantsTheRightAndTurnsTheFeatureOn(String value, String right, String setting) {
+        List<JsonNode> objects = render(value + "=true");
+
+        assertThat(rightsOf("careen", objects)).contains(right);
+        if (setting != null) {
+            assertThat(settings(objects).at(setting).asBoolean()).isTrue();
+        }
+    }
+
+    @Test
+    void gatewayFeaturesGoToTheGatewaysAccountAlone() {
+        List<JsonNode> objects = render("features.loadBalancer.enabled=true", "features.routes.enabled=true");
+
+        assertThat(rightsOf("careen-gateway", objects))
+                .contains("patch services/status", "patch nodes/status", "list nodes", "update leases")
+                .doesNotContain("create pods/eviction", "patch pods");
+        assertThat(rightsOf("careen", objects)).isEqualTo(rightsOf("careen", render()));
+        assertThat(settings(objects).path("careen").propertyNames()).doesNotContain("load-balancer", "routes");
+    }
+
+    @Test
+    void theScraperMayReadMetricsAndNothingElse() {
+        List<JsonNode> objects = render("serviceMonitor.enabled=true", "tls.secretName=served", "alerts.enabled=true");
+        JsonNode endpoint = find(objects, "ServiceMonitor", "careen").at("/spec/endpoints/0");
+
+        assertThat(rightsOf("careen-metrics", objects))
+                .containsExactly("get " + endpoint.path("path").asString());
+        assertThat(endpoint.path("port"))
+                .isEqualTo(find(objects, "Service", "careen").at("/spec/ports/0/name"));
+        assertThat(endpoint.at("/tlsConfig/serverName").asString()).isEqualTo("careen.ops.svc");
+        assertThat(find(objects, "PrometheusRule", "careen").at("/spec/groups/0/rules"))
+                .isNotEmpty();
+    }
+
+    @Test
+    void aChangedSettingRollsThePods() {
+        assertThat(find(render("poller.interval=2s"), "Deployment", "careen").at("/spec/template"))
+                .isNotEqualTo(find(render(), "Deployment", "careen").at("/spec/template"));
+    }
+
+    /** Each as "VERB RESOURCE", from all the roles that are bound to the account. */
+    private static Set<String> rightsOf(String account, List<JsonNode> objects) {
+        Set<String> rights = new TreeSet<>();
+        objects.stream()
+                .filter(binding -> binding.path("subjects")
+                        .valueStream()
+                        .anyMatch(subject -> subject.path("name").asString().equals(account)))
+                .map(binding -> binding.path("roleRef"))
+                .map(role -> find(
+                        objects, role.path("kind").asString(), role.path("name").asString()))
+                .flatMap(role -> role.path("rules").valueStream())
+                .forEach(rule -> Stream.of("resources", "nonResourceURLs")
+                        .flatMap(field -> rule.path(field).valueStream())
+                        .forEach(resource -> rule.path("verbs")
+                                .forEach(verb -> rights.add(verb.asString() + " " + resource.asString()))));
+        return rights;
+    }
+
+    private static JsonNode settings(List<JsonNode> objects) {
+        return Json.of(find(objects, "ConfigMap", "careen-settings")
+                .at("/data/application.yaml")
+                .asString());
+    }
+
+    private static JsonNode find(List<JsonNode> objects, String kind, String name) {
+        return objects.stream()
+                .filter(object -> object.path("kind").asString().equals(kind)
+                        && Json.name(object).equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static List<JsonNode> render(String... values) {
+        return Json.documents(
+                helm("template", "careen", Installation.CHART, "-n", "ops", "--set", String.join(",", values))
+                        .ok());
+    }
+
+    private static Result helm(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(Program.HELM.path().toString()));
+        command.addAll(List.of(arguments));
+        return Result.of(command, Map.of("KUBECONFIG", "/dev/null"), "");
+    }
+}
