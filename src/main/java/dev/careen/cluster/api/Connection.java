@@ -1,0 +1,57 @@
+package dev.careen.cluster.api;
+
+import dev.careen.cluster.ClusterSettings;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The configured cluster, reached as the service or as a caller. */
+public final class Connection {
+    private final KubeApi service;
+    private final Link anonymous;
+    private final String namespace;
+    private final Duration timeout;
+    private final MeterRegistry meters;
+
+    public Connection(ClusterSettings settings, Map<String, String> environment, MeterRegistry meters) {
+        var locator = new ClusterLocator(settings.kubeconfig(), environment, ClusterLocator.SERVICE_ACCOUNT);
+        Kubeconfigs context = locator.locate();
+        this.timeout = settings.requestTimeout();
+        this.meters = meters;
+        this.anonymous = Link.anonymous(context);
+        // Only the credentials are read again: switching kubectl's context must not move the service to another
+        // cluster.
+        Supplier<Link> credentials = () -> {
+            Kubeconfigs latest = locator.locate();
+            return Link.authenticated(
+                    latest.cluster().path("server").equals(context.cluster().path("server")) ? latest : context);
+        };
+        this.service =
+                new KubeApi(new Transport(new ServiceIdentity(credentials, timeout), meters), "careen", timeout, false);
+        this.namespace = Stream.of(settings.namespace(), locator.podNamespace().orElse(""), context.namespace())
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("default");
+    }
+
+    public KubeApi asService() {
+        return service;
+    }
+
+    /** Calls with this token alone, on connections that carry none of the service's credentials. */
+    public KubeApi asCaller(String token) {
+        Link link = anonymous.withToken(token);
+        return new KubeApi(new Transport(() -> link, meters), "unknown", timeout, false);
+    }
+
+    /** The service's own namespace. */
+    public String namespace() {
+        return namespace;
+    }
+
+    public String server() {
+        return anonymous.toString();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+
+/** Quantities by resource name. A resource that is not named is unset, which is not the same as zero. */
+public record Amounts(Map<String, Quantity> byName) {
+    public static final Amounts NONE = new Amounts(Map.of());
+
+    public Amounts {
+        byName = Map.copyOf(byName);
+    }
+
+    public static Amounts from(JsonNode json) {
+        return json.isEmpty() ? NONE : new Amounts(Json.map(json, Quantity::from));
+    }
+
+    public boolean has(String name) {
+        return byName.containsKey(name);
+    }
+
+    /** Zero if unset. */
+    public Quantity get(String name) {
+        return byName.getOrDefault(name, Quantity.ZERO);
+    }
+
+    public Amounts plus(Amounts other) {
+        return merged(other, Quantity::plus);
+    }
+
+    public Amounts max(Amounts other) {
+        return merged(other, Quantity::max);
+    }
+
+    /** These amounts, and the defaults of those that are unset. */
+    public Amounts orElse(Amounts defaults) {
+        return merged(defaults, (own, fallback) -> own);
+    }
+
+    public Amounts only(Predicate<String> names) {
+        Map<String, Quantity> kept = new HashMap<>(byName);
+        kept.keySet().removeIf(names.negate());
+        return new Amounts(kept);
+    }
+
+    private Amounts merged(Amounts other, BinaryOperator<Quantity> both) {
+        if (byName.isEmpty() || other.byName.isEmpty()) {
+            return byName.isEmpty() ? other : this;
+        }
+        Map<String, Quantity> merged = new HashMap<>(byName);
+        other.byName.forEach((name, amount) -> merged.merge(name, amount, both));
+        return new Amounts(merged);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.Address;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.view.Kind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A node.
+ *
+ * @param cordon the record of the present cordon; null if there is none, or if someone else set it
+ * @param heldBy the name of the maintenance that holds it, or empty
+ */
+public record Node(
+        Meta meta,
+        boolean cordoned,
+        @Nullable CordonMark cordon,
+        String heldBy,
+        List<Taint> taints,
+        Amounts allocatable,
+        Map<String, Condition> conditions,
+        List<String> internalAddresses,
+        List<String> podCidrs)
+        implements Stored {
+
+    public static final String ZONE = "topology.kubernetes.io/zone";
+    public static final String HOSTNAME = "kubernetes.io/hostname";
+    public static final Kind<Node> KIND = Kind.of(Resource.NODES, Node::from);
+
+    public static Node from(JsonNode json) {
+        Meta meta = Meta.from(json);
+        JsonNode spec = json.path("spec");
+        JsonNode status = json.path("status");
+        boolean cordoned = Json.flag(spec, "unschedulable");
+        JsonNode hold = Json.readOrNull(meta.annotations().get(Marks.HOLD), JsonNode.class);
+        return new Node(
+                meta,
+                cordoned,
+                cordoned && !cordonedByOthers(json)
+                        ? Json.readOrNull(meta.annotations().get(Marks.CORDON), CordonMark.class)
+                        : null,
+                hold == null ? "" : Json.text(hold, "maintenance"),
+                Json.list(spec.path("taints"), Taint::from),
+                Shared.once(Amounts.from(status.path("allocatable"))),
+                Condition.byType(status.path("conditions")),
+                status.path("addresses")
+                        .valueStream()
+                        .filter(address -> Json.text(address, "type").equals("InternalIP"))
+                        .map(address -> Json.text(address, "address"))
+                        .toList(),
+                Json.strings(spec.path("podCIDRs")));
+    }
+
+    /** Careen's annotation outlives an uncordon and a new cordon by kubectl, but its ownership of the field does not. */
+    private static boolean cordonedByOthers(JsonNode json) {
+        List<String> managers = json.at("/metadata/managedFields")
+                .valueStream()
+                .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:unschedulable"))
+                .map(entry -> Json.text(entry, "manager"))
+                .toList();
+        return !managers.isEmpty() && !managers.contains(KubeApi.FIELD_MANAGER);
+    }
+
+    public Address address() {
+        return Resource.NODES.named(name());
+    }
+
+    public Ref ref() {
+        return Ref.of("Node", this);
+    }
+
+    /** Empty if it has none. */
+    public String zone() {
+        return meta.labels()
+                .getOrDefault(ZONE, meta.labels().getOrDefault("failure-domain.beta.kubernetes.io/zone", ""));
+    }
+
+    public boolean isReady() {
+        return readiness().equals("True");
+    }
+
+    /** The status of the Ready condition: True, False, or Unknown when the kubelet is silent. */
+    public String readiness() {
+        Condition ready = conditions.get("Ready");
+        return ready == null ? "Unknown" : ready.status();
+    }
+
+    public boolean hasTaint(String key) {
+        return taints.stream().anyMatch(taint -> taint.key().equals(key));
+    }
+
+    public Node withScheduling(boolean closed, List<Taint> newTaints) {
+        return new Node(meta, closed, cordon, heldBy, newTaints, allocatable, conditions, internalAddresses, podCidrs);
+    }
+}

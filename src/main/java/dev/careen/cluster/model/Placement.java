@@ -1,0 +1,91 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The hard rules on where a pod may run.
+ *
+ * @param crossNamespace whether any pod affinity term, even a preferred one, reaches beyond the pod's namespace
+ * @param unsimulated what else decides the place: another scheduler, scheduling gates, device claims
+ */
+public record Placement(
+        Selector nodeSelector,
+        NodeAffinity nodeAffinity,
+        List<Toleration> tolerations,
+        List<PodAffinityTerm> affinity,
+        List<PodAffinityTerm> antiAffinity,
+        List<Spread> spread,
+        List<HostPort> hostPorts,
+        boolean crossNamespace,
+        List<String> unsimulated) {
+
+    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+
+    static Placement from(JsonNode spec) {
+        JsonNode together = spec.at("/affinity/podAffinity");
+        JsonNode apart = spec.at("/affinity/podAntiAffinity");
+        boolean crossNamespace = Stream.of(together, apart)
+                .flatMap(rules -> Stream.concat(
+                        rules.path(REQUIRED).valueStream(),
+                        rules.path(PREFERRED).valueStream().map(term -> term.path("podAffinityTerm"))))
+                .map(PodAffinityTerm::from)
+                .anyMatch(PodAffinityTerm::isCrossNamespace);
+        return Shared.once(new Placement(
+                Selector.of(Json.stringMap(spec.path("nodeSelector"))),
+                NodeAffinity.from(spec.at("/affinity/nodeAffinity").path(REQUIRED)),
+                Json.list(spec.path("tolerations"), Toleration::from),
+                Json.list(together.path(REQUIRED), PodAffinityTerm::from),
+                Json.list(apart.path(REQUIRED), PodAffinityTerm::from),
+                Spread.enforcedIn(spec.path("topologySpreadConstraints")),
+                HostPort.allIn(spec),
+                crossNamespace,
+                unsimulated(spec)));
+    }
+
+    private static List<String> unsimulated(JsonNode spec) {
+        List<String> found = new ArrayList<>();
+        String scheduler = Json.text(spec, "schedulerName", "default-scheduler");
+        if (!scheduler.equals("default-scheduler")) {
+            found.add("the scheduler " + scheduler);
+        }
+        spec.path("schedulingGates").forEach(gate -> found.add("the scheduling gate " + Json.text(gate, "name")));
+        spec.path("resourceClaims").forEach(claim -> found.add("the device claim " + Json.text(claim, "name")));
+        return List.copyOf(found);
+    }
+
+    static List<Requirement> byLabelKeys(List<String> keys, String operator, Map<String, String> labels) {
+        return keys.stream()
+                .filter(labels::containsKey)
+                .map(key -> new Requirement(key, operator, List.of(labels.getOrDefault(key, ""))))
+                .toList();
+    }
+
+    public boolean tolerates(Taint taint) {
+        return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
+    }
+
+    public boolean wants(Node node) {
+        return nodeSelector.matches(node.meta().labels()) && nodeAffinity.matches(node);
+    }
+
+    /** These rules with a runtime class's, as admission adds them. */
+    public Placement and(RuntimeClass runtime) {
+        return new Placement(
+                nodeSelector.and(runtime.nodeSelector().requirements()),
+                nodeAffinity,
+                Stream.concat(tolerations.stream(), runtime.tolerations().stream())
+                        .toList(),
+                affinity,
+                antiAffinity,
+                spread,
+                hostPorts,
+                crossNamespace,
+                unsimulated);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.Address;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.view.Index;
+import dev.careen.cluster.view.Kind;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A pod. {@code node} is empty until it is scheduled. */
+public record Pod(
+        Meta meta,
+        String node,
+        PodSpec spec,
+        PodStatus status,
+        @Nullable SurgeMark surge) implements Stored {
+    /** The key of {@link #BY_AVOIDED_NAMESPACE} for terms that choose namespaces by label. */
+    public static final String ANY_NAMESPACE = "*";
+
+    public static final Index<Pod> BY_NODE = Index.by(Pod::node);
+    public static final Index<Pod> BY_OWNER =
+            Index.by(pod -> pod.owner().map(Owner::uid).orElse(""));
+    /** Pods with required anti-affinity, by the namespaces whose pods they avoid. */
+    public static final Index<Pod> BY_AVOIDED_NAMESPACE = new Index<>(Pod::avoidedNamespaces);
+    /** Pods that carry a mark of Careen's, by the maintenance that left it. */
+    public static final Index<Pod> BY_MAINTENANCE =
+            Index.by(pod -> pod.surge != null ? pod.surge.maintenance() : pod.meta.annotation(Marks.EVICTED_BY));
+
+    public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
+            .indexed(BY_NODE)
+            .indexed(BY_OWNER)
+            .indexed(BY_AVOIDED_NAMESPACE)
+            .indexed(BY_MAINTENANCE);
+
+    public static Pod from(JsonNode json) {
+        Meta meta = Meta.from(json);
+        return new Pod(
+                meta,
+                Json.text(json.path("spec"), "nodeName").intern(),
+                PodSpec.from(json.path("spec"), json.path("status")),
+                PodStatus.from(json.path("status")),
+                Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class));
+    }
+
+    /** Its controller, or during a surge the one that it will return to. */
+    public Optional<Owner> owner() {
+        return Optional.ofNullable(surge != null ? surge.owner() : meta.controller());
+    }
+
+    public String uid() {
+        return meta.uid();
+    }
+
+    public Address address() {
+        return Resource.PODS.in(namespace()).named(name());
+    }
+
+    public Ref ref() {
+        return Ref.of("Pod", this);
+    }
+
+    public boolean isTerminal() {
+        return PodStatus.isTerminal(status.phase());
+    }
+
+    /** Neither finished nor being deleted. */
+    public boolean isActive() {
+        return !isTerminal() && !meta.isTerminating();
+    }
+
+    public boolean isReady() {
+        return isActive() && status.readySince() != null;
+    }
+
+    public boolean isMirror() {
+        return meta.annotations().containsKey("kubernetes.io/config.mirror");
+    }
+
+    /** The claims that it mounts, those of its ephemeral volumes included. */
+    public List<String> claims() {
+        Storage storage = spec.storage();
+        return storage.ephemeral().isEmpty()
+                ? storage.claims()
+                : Stream.concat(
+                                storage.claims().stream(),
+                                storage.ephemeral().stream().map(volume -> name() + "-" + volume))
+                        .toList();
+    }
+
+    private Collection<String> avoidedNamespaces() {
+        if (spec.placement().antiAffinity().isEmpty() || node.isEmpty() || isTerminal()) {
+            return List.of();
+        }
+        Set<String> avoided = new HashSet<>();
+        for (PodAffinityTerm term : spec.placement().antiAffinity()) {
+            avoided.addAll(term.isCrossNamespace() ? term.namespaces() : List.of(namespace()));
+            if (term.selectsNamespaces()) {
+                avoided.add(ANY_NAMESPACE);
+            }
+        }
+        return avoided;
+    }
+}

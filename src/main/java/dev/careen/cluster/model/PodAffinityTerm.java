@@ -1,0 +1,40 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** A required term of pod affinity or anti-affinity. An absent namespace selector is {@link Selector#NOTHING}. */
+public record PodAffinityTerm(
+        Selector pods,
+        String topologyKey,
+        List<String> namespaces,
+        Selector namespaceSelector,
+        List<String> matchLabelKeys,
+        List<String> mismatchLabelKeys) {
+
+    static PodAffinityTerm from(JsonNode json) {
+        return new PodAffinityTerm(
+                Selector.from(json.path("labelSelector")),
+                Json.text(json, "topologyKey"),
+                Json.strings(json.path("namespaces")),
+                Selector.from(json.path("namespaceSelector")),
+                Json.strings(json.path("matchLabelKeys")),
+                Json.strings(json.path("mismatchLabelKeys")));
+    }
+
+    public boolean selectsNamespaces() {
+        return !namespaceSelector.equals(Selector.NOTHING);
+    }
+
+    public boolean isCrossNamespace() {
+        return !namespaces.isEmpty() || selectsNamespaces();
+    }
+
+    /** The selector of a new pod with these labels. A stored pod's already includes its label keys. */
+    public Selector podsFor(Map<String, String> labels) {
+        return pods.and(Placement.byLabelKeys(matchLabelKeys, "In", labels))
+                .and(Placement.byLabelKeys(mismatchLabelKeys, "NotIn", labels));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** The spec of a pod or a template, without its node. Names that are not set are empty. */
+public record PodSpec(
+        Compute compute,
+        Placement placement,
+        Storage storage,
+        String priorityClassName,
+        int priority,
+        String runtimeClassName,
+        boolean hasDeadline,
+        long graceSeconds) {
+
+    /** Reads the spec of a template or a manifest. */
+    public static PodSpec from(JsonNode spec) {
+        return from(spec, MissingNode.getInstance());
+    }
+
+    static PodSpec from(JsonNode spec, JsonNode status) {
+        return Shared.once(new PodSpec(
+                Compute.from(spec, status),
+                Placement.from(spec),
+                Storage.from(spec.path("volumes")),
+                Json.text(spec, "priorityClassName"),
+                Json.integer(spec, "priority", 0),
+                Json.text(spec, "runtimeClassName"),
+                spec.hasNonNull("activeDeadlineSeconds"),
+                spec.path("terminationGracePeriodSeconds").longValue(30)));
+    }
+
+    public PodSpec with(Compute other) {
+        return new PodSpec(
+                other, placement, storage, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+    }
+
+    public PodSpec with(Placement other) {
+        return new PodSpec(
+                compute, other, storage, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+    }
+
+    public PodSpec with(Storage other) {
+        return new PodSpec(
+                compute, placement, other, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+    }
+
+    public PodSpec with(PriorityClass rank) {
+        return new PodSpec(
+                compute, placement, storage, rank.name(), rank.value(), runtimeClassName, hasDeadline, graceSeconds);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.careen.cluster.model;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.view.Index;
+import dev.careen.cluster.view.Kind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A built-in controller of pods, or a Deployment.
+ *
+ * @param wanted how many pods it wants running now
+ * @param claimTemplates the names of a StatefulSet's volume claim templates
+ * @param recreates whether a Deployment stops its old pods before it starts new ones
+ * @param rollingOut whether a Deployment has yet to move all its pods to its latest template
+ * @param failure why it cannot create pods, where its status says
+ */
+public record Workload(
+        Resource resource,
+        Meta meta,
+        int wanted,
+        int minReadySeconds,
+        Template template,
+        List<String> claimTemplates,
+        boolean recreates,
+        boolean rollingOut,
+        String failure,
+        @Nullable JobTerms job)
+        implements Stored {
+
+    public static final Index<Workload> BY_OWNER = Index.by(workload ->
+            workload.meta.controller() == null ? "" : workload.meta.controller().uid());
+
+    public static final Kind<Workload> DEPLOYMENTS = kind(new Resource("apps", "v1", "deployments", "Deployment"));
+    public static final Kind<Workload> REPLICA_SETS =
+            kind(new Resource("apps", "v1", "replicasets", "ReplicaSet")).indexed(BY_OWNER);
+    public static final Kind<Workload> STATEFUL_SETS = kind(new Resource("apps", "v1", "statefulsets", "StatefulSet"));
+    public static final Kind<Workload> DAEMON_SETS = kind(new Resource("apps", "v1", "daemonsets", "DaemonSet"));
+    public static final Kind<Workload> REPLICATION_CONTROLLERS =
+            kind(new Resource("", "v1", "replicationcontrollers", "ReplicationController"));
+    public static final Kind<Workload> JOBS = kind(Resource.JOBS);
+    public static final List<Kind<Workload>> KINDS =
+            List.of(REPLICA_SETS, DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS, REPLICATION_CONTROLLERS, JOBS);
+
+    private static Kind<Workload> kind(Resource resource) {
+        return Kind.of(resource, json -> from(resource, json));
+    }
+
+    private static Workload from(Resource resource, JsonNode json) {
+        Meta meta = Meta.from(json);
+        JsonNode spec = json.path("spec");
+        JsonNode status = json.path("status");
+        boolean isJob = resource.equals(Resource.JOBS);
+        int wanted = isJob ? JobTerms.wanted(spec, status) : Json.integer(spec, "replicas", 1);
+        JsonNode failure = Json.condition(status, "ReplicaFailure");
+        return new Workload(
+                resource,
+                meta,
+                meta.isTerminating() ? 0 : wanted,
+                Json.integer(spec, "minReadySeconds", 0),
+                Template.from(spec.path("template")),
+                Json.list(spec.path("volumeClaimTemplates"), claim -> Json.text(claim.path("metadata"), "name")),
+                Json.text(spec.path("strategy"), "type").equals("Recreate"),
+                status.path("observedGeneration").longValue(0) < meta.generation()
+                        || Json.integer(status, "updatedReplicas", 0) < Json.integer(status, "replicas", 0),
+                Json.isTrue(failure) ? Json.text(failure, "message") : "",
+                isJob ? JobTerms.from(spec, status) : null);
+    }
+
+    /** The kind that holds this owner, if it is a built-in one. */
+    public static Optional<Kind<Workload>> kindOf(Owner owner) {
+        return KINDS.stream().filter(kind -> owner.is(kind.resource())).findFirst();
+    }
+
+    public Ref ref() {
+        return Ref.of(resource.kind(), this);
+    }
+}
