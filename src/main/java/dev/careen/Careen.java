@@ -1,13 +1,24 @@
 package dev.careen;
 
+import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 
+/** Takes Kubernetes nodes out of service over HTTP, without surprises. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 public class Careen {
     public static void main(String[] args) {
-        SpringApplication.run(Careen.class, args);
+        try {
+            if (List.of(args).contains("check-uninstall")) {
+                UninstallCheck.run(args);
+            } else {
+                SpringApplication.run(Careen.class, args);
+            }
+        } catch (RuntimeException failure) {
+            System.err.println("careen: " + FailureLine.of(failure));
+            System.exit(1);
+        }
     }
 }

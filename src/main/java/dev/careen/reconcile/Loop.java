@@ -1,0 +1,129 @@
+package dev.careen.reconcile;
+
+import dev.careen.cluster.Complaint;
+import dev.careen.cluster.Threads;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.view.ViewUnavailable;
+import io.kubernetes.client.extended.workqueue.DefaultDelayingQueue;
+import io.kubernetes.client.extended.workqueue.DelayingQueue;
+import io.kubernetes.client.extended.workqueue.ratelimiter.ItemExponentialFailureRateLimiter;
+import io.kubernetes.client.extended.workqueue.ratelimiter.RateLimiter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+
+/** Runs a reconciler on a work queue: one pass at a time for each key, and wakes coalesced. */
+public final class Loop {
+    private final String name;
+    private final Reconciler reconciler;
+    private final BooleanSupplier active;
+    private final ExecutorService threads;
+    private final DelayingQueue<String> queue;
+    private final RateLimiter<String> backoff =
+            new ItemExponentialFailureRateLimiter<>(Duration.ofMillis(20), Duration.ofSeconds(10));
+    /** Keys whose last pass failed, with when the next may begin. Events do not cut a backoff short. */
+    private final Map<String, Long> notBefore = new ConcurrentHashMap<>();
+
+    private final Map<String, Complaint> complaints = new ConcurrentHashMap<>();
+    private volatile boolean resyncDue = true;
+    private long resyncedAt;
+
+    Loop(String name, Reconciler reconciler, BooleanSupplier active) {
+        this.name = name;
+        this.reconciler = reconciler;
+        this.active = active;
+        this.threads = Executors.newCachedThreadPool(Threads.named(name));
+        this.queue = new DefaultDelayingQueue<>(threads);
+    }
+
+    /** Asks for a pass soon. It never blocks, and any replica may call it. */
+    public void wake(String key) {
+        queue.add(key);
+    }
+
+    public void wakeAll() {
+        resyncDue = true;
+    }
+
+    void start() {
+        for (int i = 0; i < reconciler.workers(); i++) {
+            threads.execute(this::work);
+        }
+    }
+
+    void stop() {
+        queue.shutDown();
+        Threads.stop(threads, Duration.ofSeconds(2));
+    }
+
+    void tick() {
+        if (!active.getAsBoolean()) {
+            resyncDue = true;
+        } else if (resyncDue
+                || System.nanoTime() - resyncedAt > reconciler.resync().toNanos()) {
+            resyncDue = false;
+            resyncedAt = System.nanoTime();
+            try {
+                reconciler.keys().forEach(this::wake);
+            } catch (RuntimeException failure) {
+                resyncDue = true;
+                complaintAbout("").raise(failure);
+            }
+        }
+    }
+
+    private void work() {
+        try {
+            for (String key = queue.get(); key != null && !queue.isShuttingDown(); key = queue.get()) {
+                try {
+                    consider(key);
+                } finally {
+                    queue.done(key);
+                }
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void consider(String key) {
+        long early = notBefore.getOrDefault(key, System.nanoTime()) - System.nanoTime();
+        if (!active.getAsBoolean()) {
+            resyncDue = true;
+        } else if (early > 0) {
+            queue.addAfter(key, Duration.ofNanos(early).plusMillis(1));
+        } else {
+            pass(key);
+        }
+    }
+
+    private void pass(String key) {
+        try {
+            reconciler.reconcile(key).ifPresent(delay -> queue.addAfter(key, delay));
+            backoff.forget(key);
+            notBefore.remove(key);
+            Optional.ofNullable(complaints.remove(key)).ifPresent(Complaint::clear);
+        } catch (RuntimeException failure) {
+            Duration delay = backoff.when(key);
+            if (failure instanceof ApiFailure refusal && refusal.retryAfter().compareTo(delay) > 0) {
+                delay = refusal.retryAfter();
+            }
+            notBefore.put(key, System.nanoTime() + delay.toNanos());
+            queue.addAfter(key, delay);
+            boolean routine = failure instanceof ViewUnavailable
+                    || (failure instanceof ApiFailure refusal && refusal.isConflict());
+            if (!routine && !queue.isShuttingDown()) {
+                complaintAbout(key).raise(failure);
+            }
+        }
+    }
+
+    private Complaint complaintAbout(String key) {
+        return complaints.computeIfAbsent(
+                key, any -> new Complaint(Loop.class, ("Reconciling " + name + " " + key).strip()));
+    }
+}

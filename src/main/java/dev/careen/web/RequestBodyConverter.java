@@ -1,0 +1,37 @@
+package dev.careen.web;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpOutputMessage;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.AbstractHttpMessageConverter;
+
+/** Has {@link RequestBodies} read every {@code @RequestBody} that is a record. */
+final class RequestBodyConverter extends AbstractHttpMessageConverter<Object> {
+    RequestBodyConverter() {
+        super(MediaType.APPLICATION_JSON, MediaType.APPLICATION_YAML);
+    }
+
+    @Override
+    protected boolean supports(Class<?> type) {
+        return type.isRecord();
+    }
+
+    @Override
+    protected Object readInternal(Class<?> type, HttpInputMessage message) throws IOException {
+        boolean json =
+                MediaType.APPLICATION_JSON.isCompatibleWith(message.getHeaders().getContentType());
+        return RequestBodies.read(message.getBody().readAllBytes(), json, type);
+    }
+
+    @Override
+    protected boolean canWrite(@Nullable MediaType type) {
+        return false;
+    }
+
+    @Override
+    protected void writeInternal(Object value, HttpOutputMessage message) {
+        throw new IllegalStateException("this converter only reads");
+    }
+}
