@@ -1,0 +1,23 @@
+package dev.careen.node;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.model.CordonMark;
+import dev.careen.cluster.model.Marks;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The one way that a cordon and its record are written, and lifted. */
+public final class CordonPatch {
+    private CordonPatch() {}
+
+    public static ObjectNode cordon(ObjectNode patch, CordonMark mark) {
+        patch.withObject("/spec").put("unschedulable", true);
+        patch.withObject("/metadata/annotations").put(Marks.CORDON, Json.write(mark));
+        return patch;
+    }
+
+    public static ObjectNode uncordon(ObjectNode patch) {
+        patch.withObject("/spec").putNull("unschedulable");
+        patch.withObject("/metadata/annotations").putNull(Marks.CORDON);
+        return patch;
+    }
+}

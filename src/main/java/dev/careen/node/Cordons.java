@@ -1,0 +1,122 @@
+package dev.careen.node;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Batches;
+import dev.careen.cluster.api.Conflicts;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.CordonMark;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.view.ClusterView;
+import dev.careen.reconcile.Events;
+import dev.careen.web.Caller;
+import dev.careen.web.NodeSelection;
+import dev.careen.web.Problem;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/** Cordons and uncordons with the caller's token. It reads nodes live: the view may be a moment behind. */
+@Component
+final class Cordons {
+    /** What a caller asked for. */
+    record Change(Caller caller, boolean cordoned, @Nullable String reason, boolean dryRun) {
+        Change {
+            NodeSelection.checkReason(reason);
+        }
+    }
+
+    private final ClusterView view;
+    private final Batches batches;
+    private final Events events;
+    private final Clock clock;
+
+    Cordons(ClusterView view, Batches batches, Events events, Clock clock) {
+        this.view = view;
+        this.batches = batches;
+        this.events = events;
+        this.clock = clock;
+    }
+
+    NodeInfo apply(Change change, String name) {
+        return Conflicts.retry(() ->
+                write(change, Node.from(change.caller().api().get(Resource.NODES.named(name)))));
+    }
+
+    /** One node's failure does not stop the others. A caller who may change none of them gets 403. */
+    List<NodeInfo> apply(Change change, NodeSelection selection) {
+        Map<String, Supplier<NodeInfo>> work = new TreeMap<>();
+        selection.names().forEach(name -> work.put(name, () -> apply(change, name)));
+        if (work.isEmpty()) {
+            change.caller().api().list(Resource.NODES.all().with("labelSelector", selection.labelSelector()), json -> {
+                Node node = Node.from(json);
+                work.put(node.name(), () -> applyToListed(change, node));
+            });
+        }
+        List<NodeInfo> results = batches.map(work.entrySet(), each -> attempt(each.getKey(), each.getValue()));
+        List<NodeInfo.Failure> refusals = results.stream()
+                .map(NodeInfo::error)
+                .filter(error -> error != null && error.status() == 403)
+                .toList();
+        if (!results.isEmpty() && refusals.size() == results.size()) {
+            throw new Problem(403, refusals.get(0).code(), refusals.get(0).detail());
+        }
+        return results;
+    }
+
+    private NodeInfo applyToListed(Change change, Node node) {
+        try {
+            return write(change, node);
+        } catch (ApiFailure failure) {
+            if (!failure.isConflict()) {
+                throw failure;
+            }
+            return apply(change, node.name());
+        }
+    }
+
+    private static NodeInfo attempt(String name, Supplier<NodeInfo> work) {
+        try {
+            return work.get();
+        } catch (Problem problem) {
+            return NodeInfo.failed(name, problem);
+        } catch (ApiFailure failure) {
+            return NodeInfo.failed(name, Problem.of(failure));
+        }
+    }
+
+    private NodeInfo write(Change change, Node node) {
+        if (!change.cordoned() && !node.heldBy().isEmpty()) {
+            throw Problem.conflict(
+                    "NODE_HELD",
+                    "Maintenance %s holds %s. Release the node, or delete the maintenance."
+                            .formatted(node.heldBy(), node.name()));
+        }
+        if (node.cordoned() == change.cordoned()) {
+            return NodeInfo.of(node, false);
+        }
+        var mark = new CordonMark(
+                change.caller().name(), change.reason(), clock.instant().truncatedTo(ChronoUnit.SECONDS), null);
+        // An uncordon is guarded, lest a maintenance took the node since it was read.
+        JsonNode patch = change.cordoned()
+                ? CordonPatch.cordon(Json.object(), mark)
+                : CordonPatch.uncordon(node.meta().guardedPatch());
+        JsonNode answer = change.caller().api().dryRun(change.dryRun()).strategicPatch(node.address(), patch);
+        if (change.dryRun()) {
+            return NodeInfo.of(Node.from(answer), true);
+        }
+        String action = change.cordoned() ? "Cordoned" : "Uncordoned";
+        events.normal(
+                Resource.NODES,
+                node,
+                action,
+                action + " by " + mark.by() + (mark.reason() == null ? "" : ": " + mark.reason()));
+        return NodeInfo.of(view.observe(Node.KIND, answer), true);
+    }
+}
