@@ -1,0 +1,31 @@
+package dev.careen.admission;
+
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.reconcile.Pace;
+import dev.careen.reconcile.Poller;
+import dev.careen.reconcile.PollerSettings;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class AdmissionConfiguration {
+    @Bean
+    Poller<Webhooks> webhookPoller(KubeApi api, PollerSettings settings, MeterRegistry meters) {
+        return new Poller<>(
+                "admission", new WebhookSource(api.within(settings.timeout())), settings, Pace.REAL, meters);
+    }
+
+    @Bean
+    HealthIndicator configPollerHealthIndicator(Poller<Webhooks> poller) {
+        return () -> (poller.status().ready() ? Health.up() : Health.down()).build();
+    }
+
+    /** Backs liveness, so that an outage of the API server restarts nothing. */
+    @Bean
+    HealthIndicator pollerHeartbeatHealthIndicator(Poller<Webhooks> poller) {
+        return () -> (poller.isAlive() ? Health.up() : Health.down()).build();
+    }
+}
