@@ -3,6 +3,8 @@ package dev.careen.cluster.model;
 import dev.careen.cluster.Json;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
@@ -19,6 +21,18 @@ public record Amounts(Map<String, Quantity> byName) {
         return json.isEmpty() ? NONE : new Amounts(Json.map(json, Quantity::from));
     }
 
+    public static Amounts of(String name, Quantity amount) {
+        return new Amounts(Map.of(name, amount));
+    }
+
+    public boolean isEmpty() {
+        return byName.isEmpty();
+    }
+
+    public SortedMap<String, Quantity> sorted() {
+        return new TreeMap<>(byName);
+    }
+
     public boolean has(String name) {
         return byName.containsKey(name);
     }
@@ -30,6 +44,16 @@ public record Amounts(Map<String, Quantity> byName) {
 
     public Amounts plus(Amounts other) {
         return merged(other, Quantity::plus);
+    }
+
+    public Amounts minus(Amounts other) {
+        return plus(other.times(-1));
+    }
+
+    public Amounts times(long factor) {
+        Map<String, Quantity> scaled = new HashMap<>(byName);
+        scaled.replaceAll((name, amount) -> amount.times(factor));
+        return new Amounts(scaled);
     }
 
     public Amounts max(Amounts other) {

@@ -4,6 +4,7 @@ import dev.careen.cluster.Json;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The resources of a pod, summed the way that both the scheduler and quota sum them. */
@@ -32,6 +33,44 @@ public record Compute(
     public Amounts limits() {
         Amounts total = podLimits.only(Compute::isPodLevel).orElse(peak(Container::limits));
         return total.plus(overhead.only(name -> !total.get(name).isZero()));
+    }
+
+    /** Its init containers and its containers. */
+    public Stream<Container> all() {
+        return Stream.concat(initContainers.stream(), containers.stream());
+    }
+
+    public boolean hasPodLevel() {
+        return !podRequests.max(podLimits).only(Compute::isPodLevel).isEmpty();
+    }
+
+    /** Whether it asks for no cpu or memory at all. Overhead does not count. */
+    public boolean isBestEffort() {
+        Stream<Amounts> asked = hasPodLevel()
+                ? Stream.of(withOverhead(Amounts.NONE).requests(), podLimits)
+                : all().flatMap(each -> Stream.of(each.requests(), each.limits()));
+        return asked.allMatch(
+                amounts -> amounts.get("cpu").isZero() && amounts.get("memory").isZero());
+    }
+
+    /** Whether some container leaves one of these requests or limits unset. */
+    public boolean lacksAny(Amounts requests, Amounts limits) {
+        return all().anyMatch(each -> !requests.byName().keySet().stream().allMatch(each.requests()::has)
+                || !limits.byName().keySet().stream().allMatch(each.limits()::has));
+    }
+
+    /** With these requests and limits in every container that leaves them unset. */
+    public Compute withDefaults(Amounts requests, Amounts limits) {
+        // The API server derives pod-level requests from the containers before admission adds to those.
+        Amounts settled = podLimits.isEmpty()
+                ? podRequests
+                : withOverhead(Amounts.NONE).requests().only(Compute::isPodLevel);
+        return new Compute(containers, initContainers, settled, podLimits, overhead)
+                .withContainers(each -> new Container(
+                        each.name(),
+                        each.requests().orElse(requests),
+                        each.limits().orElse(limits),
+                        each.sidecar()));
     }
 
     public Compute withContainers(UnaryOperator<Container> change) {

@@ -22,6 +22,7 @@ public record Quantity(BigDecimal value, Family family) implements Comparable<Qu
     }
 
     public static final Quantity ZERO = of(0);
+    public static final Quantity ONE = of(1);
 
     private static final Pattern FORM =
             Pattern.compile("([+-]?(?:\\d+\\.?\\d*|\\.\\d+))(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\\d+))?");
@@ -87,6 +88,10 @@ public record Quantity(BigDecimal value, Family family) implements Comparable<Qu
 
     public Quantity roundedUp() {
         return new Quantity(value.setScale(0, RoundingMode.UP), family);
+    }
+
+    public boolean exceeds(Quantity other) {
+        return compareTo(other) > 0;
     }
 
     public boolean isZero() {
