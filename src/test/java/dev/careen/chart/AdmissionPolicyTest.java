@@ -1,0 +1,126 @@
+package dev.careen.chart;
+
+import static dev.careen.chart.Installation.MAINTENANCES;
+import static dev.careen.sandbox.Support.waitFor;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.Kube;
+import dev.careen.sandbox.Reply;
+import dev.careen.sandbox.Sandbox;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The chart's two admission policies, as a real API server applies them. */
+class AdmissionPolicyTest {
+    private static final String FINISH_TRACKING = "metadata: {finalizers: [example.com/hold]}";
+
+    private static Installation chart;
+    private static Kube service;
+    private static String pod;
+
+    @BeforeAll
+    static void install() throws IOException {
+        chart = new Installation(Sandbox.options().apiServerOnly());
+        chart.apply("{}");
+        service = chart.kube.as(chart.token());
+        Fixture shop = chart.sandbox.fixture("shop");
+        shop.pod("web").podMetadata("""
+                labels: {pod-template-hash: abc}
+                annotations: {note: kept, careen.dev/surge: old}
+                finalizers: [batch.kubernetes.io/job-tracking, example.com/hold]
+                """).submit();
+        pod = shop.path("pods/web?dryRun=All");
+        waitFor("the policy on pods", () -> isDenied(service.call("PATCH", pod, FINISH_TRACKING)));
+        waitFor("the policy on maintenances", () -> isDenied(create("alice", "{}", "deleteAfter: 5m", "?dryRun=All")));
+    }
+
+    @AfterAll
+    static void stop() {
+        if (chart != null) {
+            chart.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | metadata: {labels: {pod-template-hash: null}, annotations: {careen.dev/evicted-by: m}}
+            true  | metadata: {labels: {pod-template-hash: def}, annotations: {careen.dev/surge: null}}
+            false | spec: {containers: [{name: main, image: other}]}
+            false | spec: {activeDeadlineSeconds: 1}
+            false | metadata: {labels: {app: other}}
+            false | metadata: {labels: {added: one}}
+            false | metadata: {labels: null}
+            false | metadata: {annotations: {note: null}}
+            false | metadata: {annotations: {careen.dev.example.com/note: added}}
+            false | metadata: {ownerReferences: [{apiVersion: v1, kind: Pod, name: other, uid: other}]}
+            false | metadata: {finalizers: null}
+            """)
+    void theServiceMayChangeOnlyItsOwnMarksOnAPod(boolean allowed, String patch) {
+        assertAdmits(allowed, service.call("PATCH", pod, patch));
+        assertAdmits(true, chart.kube.call("PATCH", pod, patch));
+    }
+
+    @Test
+    void theJobsFeatureMayAlsoRemoveTheTrackingFinalizer() throws IOException {
+        chart.apply("features: {jobs: {enabled: true}}");
+
+        waitFor(
+                "the wider policy",
+                () -> service.call("PATCH", pod, FINISH_TRACKING).succeeded());
+        assertAdmits(false, service.call("PATCH", pod, "metadata: {finalizers: null}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | alice | {}                               | surge: true
+            true  | alice | {careen.dev/requested-by: alice} | surge: true
+            false | alice | {careen.dev/requested-by: bob}   | surge: true
+            false | admin | {careen.dev/requested-by: bob}   | surge: true
+            false | alice | {}                               | deleteAfter: 5m
+            false | alice | {}                               | gracePeriodSeconds: 0
+            true  | admin | {}                               | deleteAfter: 5m, gracePeriodSeconds: 0
+            """)
+    void aMaintenanceGrantsNothingThatItsCreatorLacks(boolean allowed, String user, String annotations, String spec) {
+        assertAdmits(allowed, create(user, annotations, spec, "?dryRun=All"));
+    }
+
+    @Test
+    void othersMayTendAMaintenanceButNotChangeItsCaller() {
+        String name = create("admin", "{careen.dev/requested-by: admin}", "deleteAfter: 5m", "")
+                .ok()
+                .at("/metadata/name")
+                .asString();
+        String path = MAINTENANCES + "/" + name;
+        Kube alice = chart.kube.as(Sandbox.ALICE);
+
+        assertAdmits(true, alice.call("PATCH", path, "spec: {accept: [LOCAL_DATA]}"));
+        assertAdmits(true, service.call("PATCH", path, "metadata: {finalizers: [careen.dev/undo]}"));
+        assertAdmits(false, alice.call("PATCH", path, "metadata: {annotations: {careen.dev/requested-by: alice}}"));
+        assertAdmits(false, alice.call("PATCH", path, "metadata: {annotations: null}"));
+    }
+
+    private static Reply create(String user, String annotations, String spec, String query) {
+        return chart.kube.as(user).call("POST", MAINTENANCES + query, """
+                apiVersion: careen.dev/v1
+                kind: Maintenance
+                metadata: {generateName: trial-, annotations: %s}
+                spec: {nodes: [some-node], %s}
+                """.formatted(annotations, spec));
+    }
+
+    private static void assertAdmits(boolean allowed, Reply reply) {
+        assertThat(allowed ? reply.succeeded() : isDenied(reply))
+                .as(reply.text())
+                .isTrue();
+    }
+
+    /** A policy's own refusal is a 403; one whose expression breaks gives a 422. */
+    private static boolean isDenied(Reply reply) {
+        return reply.status() == 403 && reply.text().contains("ValidatingAdmissionPolicy");
+    }
+}
