@@ -1,7 +1,6 @@
 package dev.careen.quota;
 
 import dev.careen.cluster.Json;
-import dev.careen.cluster.api.Resource;
 import dev.careen.cluster.model.Amounts;
 import dev.careen.cluster.model.Compute;
 import dev.careen.cluster.model.Meta;
@@ -9,6 +8,7 @@ import dev.careen.cluster.model.Quantity;
 import dev.careen.cluster.model.Ref;
 import dev.careen.cluster.model.Stored;
 import dev.careen.cluster.view.Kind;
+import dev.careen.quota.manifest.Form;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -16,8 +16,7 @@ import tools.jackson.databind.JsonNode;
 /** A LimitRange: what containers get if they ask for nothing, and the bounds on what anything may ask. */
 public record LimitRange(Meta meta, Amounts defaultRequests, Amounts defaultLimits, List<Bounds> bounds)
         implements Stored {
-    public static final Kind<LimitRange> KIND =
-            Kind.of(new Resource("", "v1", "limitranges", "LimitRange"), LimitRange::from);
+    public static final Kind<LimitRange> KIND = Kind.of(Form.LIMIT_RANGE.resource(), LimitRange::from);
 
     private static final String CONTAINER = "Container";
 

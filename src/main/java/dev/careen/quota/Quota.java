@@ -2,13 +2,13 @@ package dev.careen.quota;
 
 import dev.careen.cluster.Json;
 import dev.careen.cluster.api.Address;
-import dev.careen.cluster.api.Resource;
 import dev.careen.cluster.model.Amounts;
 import dev.careen.cluster.model.Meta;
 import dev.careen.cluster.model.Ref;
 import dev.careen.cluster.model.Requirement;
 import dev.careen.cluster.model.Stored;
 import dev.careen.cluster.view.Kind;
+import dev.careen.quota.manifest.Form;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -22,8 +22,7 @@ import tools.jackson.databind.JsonNode;
  */
 public record Quota(Meta meta, Amounts hard, List<Requirement> scopes, Amounts enforced, Amounts recorded)
         implements Stored {
-    public static final Kind<Quota> KIND =
-            Kind.of(new Resource("", "v1", "resourcequotas", "ResourceQuota"), Quota::from);
+    public static final Kind<Quota> KIND = Kind.of(Form.QUOTA.resource(), Quota::from);
 
     static Quota from(JsonNode json) {
         Stream<Requirement> named = json.at("/spec/scopes")
@@ -56,5 +55,14 @@ public record Quota(Meta meta, Amounts hard, List<Requirement> scopes, Amounts e
     /** The part of a charge that counts against this quota. */
     Amounts share(Charge charge) {
         return covers(charge) ? charge.amounts().only(hard::has) : Amounts.NONE;
+    }
+
+    Amounts share(List<Charge> charges) {
+        return charges.stream().map(this::share).reduce(Amounts.NONE, Amounts::plus);
+    }
+
+    /** This quota with the spec of a manifest, and still its own status. */
+    Quota updatedTo(Quota posted) {
+        return new Quota(meta, posted.hard, posted.scopes, enforced, recorded);
     }
 }

@@ -8,8 +8,7 @@ import java.util.List;
 record Shortfall(String key, Quantity hard, Quantity used, Quantity requested) {
     /** Only a key that grows can fall short, however far over its limit it already is. */
     static List<Shortfall> of(Amounts hard, Amounts used, Amounts growth) {
-        return growth.sorted().entrySet().stream()
-                .filter(grown -> grown.getValue().exceeds(Quantity.ZERO))
+        return growth.positive().sorted().entrySet().stream()
                 .map(grown -> new Shortfall(
                         grown.getKey(), hard.get(grown.getKey()), used.get(grown.getKey()), grown.getValue()))
                 .filter(each -> each.missing().exceeds(Quantity.ZERO))

@@ -65,6 +65,11 @@ public record Amounts(Map<String, Quantity> byName) {
         return merged(defaults, (own, fallback) -> own);
     }
 
+    /** Only the amounts above zero. */
+    public Amounts positive() {
+        return only(name -> get(name).exceeds(Quantity.ZERO));
+    }
+
     public Amounts only(Predicate<String> names) {
         Map<String, Quantity> kept = new HashMap<>(byName);
         kept.keySet().removeIf(names.negate());

@@ -50,6 +50,10 @@ public record Claim(
                         .collect(Collectors.toUnmodifiableSet()));
     }
 
+    public Claim with(String otherClass, Quantity otherStorage) {
+        return new Claim(meta, volume, otherClass, accessModes, otherStorage, attributeClasses);
+    }
+
     /** Whether two nodes can mount it at once. */
     public boolean isShareable() {
         return accessModes.contains("ReadWriteMany") || accessModes.contains("ReadOnlyMany");

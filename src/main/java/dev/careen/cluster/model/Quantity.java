@@ -86,6 +86,10 @@ public record Quantity(BigDecimal value, Family family) implements Comparable<Qu
         return compareTo(other) >= 0 ? this : other;
     }
 
+    public Quantity min(Quantity other) {
+        return compareTo(other) <= 0 ? this : other;
+    }
+
     public Quantity roundedUp() {
         return new Quantity(value.setScale(0, RoundingMode.UP), family);
     }

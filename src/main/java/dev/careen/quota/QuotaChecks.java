@@ -1,0 +1,183 @@
+package dev.careen.quota;
+
+import static java.util.Comparator.comparing;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.Names;
+import dev.careen.cluster.api.Address;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Claim;
+import dev.careen.cluster.model.Meta;
+import dev.careen.cluster.model.Namespace;
+import dev.careen.cluster.model.PriorityClass;
+import dev.careen.cluster.model.RuntimeClass;
+import dev.careen.cluster.model.Stored;
+import dev.careen.cluster.view.Kind;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.quota.manifest.Form;
+import dev.careen.quota.manifest.Manifest;
+import dev.careen.quota.manifest.Manifests;
+import dev.careen.web.Caller;
+import dev.careen.web.Problem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.JsonNode;
+
+/** Gathers what a quota check needs. Quotas and the objects to be updated are read live, with the caller's token. */
+@Component
+final class QuotaChecks {
+    private static final Resource STORAGE_CLASSES =
+            new Resource("storage.k8s.io", "v1", "storageclasses", "StorageClass");
+
+    /** Up to this many objects of a kind are asked for by name, and more in one list. */
+    private static final int FEW = 5;
+
+    private final Counter counter;
+    private final KubeApi service;
+
+    QuotaChecks(Counter counter, KubeApi service) {
+        this.counter = counter;
+        this.service = service;
+    }
+
+    Fit check(Caller caller, String namespace, byte[] body) {
+        caller.require("list", Quota.KIND.resource(), namespace);
+        List<Manifest> all = Manifests.read(body, namespace);
+        List<Manifest> manifests =
+                all.stream().filter(each -> each.belongsIn(namespace)).toList();
+        Collection<Quota> quotas = quotas(caller, namespace, manifests);
+        Census census = counter.censusFor(quotas);
+        Set<Resource> charged = charged(quotas, census.sources());
+        all.stream().filter(each -> charged.stream().anyMatch(each::is)).forEach(each -> each.requireIn(namespace));
+
+        Snapshot cluster = census.cluster();
+        if (quotas.isEmpty()) {
+            requireNamespace(cluster, namespace, all);
+        }
+        if (!cluster.known(LimitRange.KIND).in(namespace).isEmpty()) {
+            caller.require("list", LimitRange.KIND.resource(), namespace);
+        }
+        for (Kind<?> kind : List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, Claim.KIND)) {
+            cluster = withPosted(cluster, kind, manifests);
+        }
+        List<String> warnings = new ArrayList<>();
+        Map<String, JsonNode> stored = new HashMap<>();
+        for (Resource resource : charged) {
+            try {
+                stored.putAll(stored(caller.api(), resource.in(namespace), manifests));
+            } catch (ApiFailure failure) {
+                if (!failure.isForbidden()) {
+                    throw failure;
+                }
+                warnings.add(
+                        "%s may not list %s, so those posted are charged as new.".formatted(caller.name(), resource));
+            }
+        }
+        var site = new Site(namespace, cluster, stored, defaultStorageClass(quotas), census.now());
+        return Judge.decide(manifests, quotas, site, census, warnings);
+    }
+
+    /** The namespace's quotas as they will be, once those among the manifests are applied. */
+    private static Collection<Quota> quotas(Caller caller, String namespace, List<Manifest> manifests) {
+        Map<String, Quota> quotas = new TreeMap<>();
+        caller.api().list(Quota.KIND.resource().in(namespace), json -> {
+            Quota quota = Quota.from(json);
+            quotas.put(quota.name(), quota);
+        });
+        for (Manifest manifest : manifests) {
+            if (manifest.form() == Form.QUOTA) {
+                quotas.merge(manifest.name(), Quota.from(manifest.json()), Quota::updatedTo);
+            }
+        }
+        return quotas.values();
+    }
+
+    /** The resources whose objects can change the answer. */
+    private static Set<Resource> charged(Collection<Quota> quotas, Sources sources) {
+        Set<Resource> resources =
+                new LinkedHashSet<>(Form.PRICED.stream().map(Form::resource).toList());
+        for (Quota quota : quotas) {
+            sources.ofAll(quota.hard().byName().keySet())
+                    .forEach(source -> resources.add(source.kind().resource()));
+        }
+        return resources;
+    }
+
+    /** A mistyped namespace has no quotas, and anything would fit it. */
+    private static void requireNamespace(Snapshot cluster, String namespace, List<Manifest> manifests) {
+        boolean posted = manifests.stream()
+                .anyMatch(each -> each.is(Resource.NAMESPACES) && each.name().equals(namespace));
+        if (!posted && cluster.known(Namespace.KIND).find(namespace).isEmpty()) {
+            throw Problem.notFound("There is no namespace " + namespace + ". Create it, or post its manifest too.");
+        }
+    }
+
+    private static <T extends Stored> Snapshot withPosted(Snapshot cluster, Kind<T> kind, List<Manifest> manifests) {
+        Snapshot amended = cluster;
+        for (Manifest manifest : manifests) {
+            if (manifest.is(kind.resource())) {
+                amended = amended.with(kind, kind.decode(manifest.json()));
+            }
+        }
+        return amended;
+    }
+
+    private static Map<String, JsonNode> stored(KubeApi api, Address collection, List<Manifest> manifests) {
+        Map<String, Manifest> posted = new HashMap<>();
+        manifests.stream()
+                .filter(each -> each.is(collection.resource()) && !each.name().isEmpty())
+                .forEach(each -> posted.put(each.name(), each));
+        boolean byName = posted.size() <= FEW && posted.keySet().stream().allMatch(Names::isSubdomain);
+        List<String> selectors = byName
+                ? posted.keySet().stream().map(name -> "metadata.name=" + name).toList()
+                : List.of("");
+        boolean metadataOnly = posted.values().stream().noneMatch(each -> Form.PRICED.contains(each.form()));
+        Map<String, JsonNode> found = new HashMap<>();
+        for (String selector : selectors) {
+            api.list(collection.with("fieldSelector", selector), metadataOnly, json -> {
+                Manifest manifest = posted.get(Json.text(json.at("/metadata/name")));
+                if (manifest != null) {
+                    found.put(manifest.id(), json);
+                }
+            });
+        }
+        return found;
+    }
+
+    /** Read only if a claim needs it and a quota tells classes apart. Of several defaults the newest wins. */
+    private Supplier<String> defaultStorageClass(Collection<Quota> quotas) {
+        if (quotas.stream()
+                .allMatch(quota -> quota.hard()
+                        .only(key -> key.contains(ObjectCharges.OF_CLASS))
+                        .isEmpty())) {
+            return () -> "";
+        }
+        return SingletonSupplier.of(() -> {
+            List<Meta> defaults = new ArrayList<>();
+            service.list(STORAGE_CLASSES.all(), true, json -> {
+                JsonNode notes = json.at("/metadata/annotations");
+                if (Json.text(notes, "storageclass.kubernetes.io/is-default-class")
+                                .equals("true")
+                        || Json.text(notes, "storageclass.beta.kubernetes.io/is-default-class")
+                                .equals("true")) {
+                    defaults.add(Meta.from(json));
+                }
+            });
+            return defaults.stream()
+                    .min(comparing(Meta::created).reversed().thenComparing(Meta::name))
+                    .map(Meta::name)
+                    .orElse("");
+        })::obtain;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.careen.quota;
+
+import dev.careen.cluster.model.Claim;
+import dev.careen.cluster.model.PodSpec;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.quota.manifest.Manifest;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * The namespace to which manifests would be applied.
+ *
+ * @param cluster includes the limit ranges, classes and claims among the manifests
+ * @param stored the objects that the manifests would update, by {@link Manifest#id()}
+ * @param defaultStorageClass empty if there is none
+ */
+record Site(
+        String namespace,
+        Snapshot cluster,
+        Map<String, JsonNode> stored,
+        Supplier<String> defaultStorageClass,
+        Instant now) {
+
+    /** A missing node if the manifest would create it. */
+    JsonNode storedAs(Manifest manifest) {
+        return stored.getOrDefault(manifest.id(), MissingNode.getInstance());
+    }
+
+    PodSpec admitted(JsonNode podSpec) {
+        return PodDefaults.apply(cluster, namespace, PodSpec.from(podSpec));
+    }
+
+    /** A new claim as admission leaves it. An empty class name asks for no class; an absent one for the default. */
+    Claim admittedClaim(JsonNode json) {
+        Claim claim = Manifest.claimIn(json);
+        boolean chosen = !claim.storageClass().isEmpty() || json.path("spec").has("storageClassName");
+        return chosen ? claim : claim.with(defaultStorageClass.get(), claim.storage());
+    }
+}
