@@ -1,0 +1,136 @@
+package dev.careen.namespace;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.Address;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Batches;
+import dev.careen.cluster.api.Conflicts;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Meta;
+import dev.careen.web.Problem;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One attempt to finish a namespace's deletion: its phase, then its pods, then the rest, then the token. */
+final class Finalization {
+    private final KubeApi api;
+    private final Batches batches;
+    private final Clock clock;
+    private final Address address;
+    private final FinalizeRequest request;
+    private final Sweep sweep;
+    private String uid = "";
+
+    Finalization(KubeApi api, Batches batches, Clock clock, String namespace, FinalizeRequest request) {
+        this.api = api;
+        this.batches = batches;
+        this.clock = clock;
+        this.address = Resource.NAMESPACES.named(namespace);
+        this.request = request;
+        this.sweep = new Sweep(api, batches, request.stripped());
+    }
+
+    Termination run() {
+        try {
+            Conflicts.retry(this::correctPhase);
+            // A caller who may not drop the token learns so before anything is deleted.
+            Conflicts.retry(() -> dropToken(api.dryRun(true)));
+            Content content = clear(survey(), Leftover::isPod);
+            // Policies and credentials must outlive the pods that they guard.
+            if (!content.mayHavePods() || request.mayOrphan()) {
+                content = clear(content, object -> !object.isPod());
+            }
+            if (!request.mayOrphan() && !(content.objects().isEmpty() && content.isFullyKnown())) {
+                throw refusal(content);
+            }
+            JsonNode finalized = Conflicts.retry(() -> dropToken(api));
+            return Termination.of(finalized, content, clock.instant()).after(true, sweep.deleted());
+        } catch (ApiFailure failure) {
+            if (failure.isNotFound() && api.find(address).isEmpty()) {
+                return Termination.GONE.after(true, sweep.deleted());
+            }
+            throw failure;
+        }
+    }
+
+    /** The namespace as it is now, provided that it is the one with which this began, and being deleted. */
+    private ObjectNode read() {
+        JsonNode namespace = api.get(address);
+        Meta meta = Meta.from(namespace);
+        if (!uid.isEmpty() && !uid.equals(meta.uid())) {
+            throw Problem.conflict(
+                    "NAMESPACE_REPLACED",
+                    "Namespace %s went meanwhile, and a new one has its name. That one was not touched."
+                            .formatted(meta.name()));
+        }
+        if (!meta.isTerminating()) {
+            throw Problem.conflict(
+                    "NOT_TERMINATING",
+                    "Namespace %s is not being deleted, so there is nothing to finalize. Delete it first."
+                            .formatted(meta.name()));
+        }
+        uid = meta.uid();
+        return (ObjectNode) namespace;
+    }
+
+    private JsonNode correctPhase() {
+        ObjectNode namespace = read();
+        ObjectNode status = namespace.withObjectProperty("status");
+        if (Json.text(status, "phase").equals("Terminating")) {
+            return namespace;
+        }
+        status.put("phase", "Terminating");
+        return api.replace(address.sub("status"), namespace);
+    }
+
+    private JsonNode dropToken(KubeApi writer) {
+        ObjectNode namespace = read();
+        List<String> tokens = Termination.tokensOf(namespace);
+        if (!tokens.contains(request.dropped())) {
+            return namespace;
+        }
+        List<String> kept = tokens.stream()
+                .filter(token -> !token.equals(request.dropped()))
+                .distinct()
+                .sorted()
+                .toList();
+        namespace.withObjectProperty("spec").set("finalizers", Json.tree(kept));
+        return writer.replace(address.sub("finalize"), namespace);
+    }
+
+    private Content survey() {
+        Content content = Content.read(api, batches, address.name());
+        // Only now is it certain that what was listed belongs to the namespace that is being deleted.
+        read();
+        return content;
+    }
+
+    private Content clear(Content content, Predicate<Leftover> which) {
+        List<Leftover> chosen = content.where(which);
+        if (chosen.isEmpty()) {
+            return content;
+        }
+        sweep.clear(chosen);
+        return api.isDryRun() ? content.without(sweep::wouldRemove) : survey();
+    }
+
+    private Problem refusal(Content content) {
+        Termination report = Termination.of(read(), content, clock.instant()).after(false, sweep.deleted());
+        String failed = sweep.failureAmong(content.objects())
+                .map(failure -> " Careen " + failure.getMessage() + ".")
+                .orElse("");
+        Problem problem = Problem.conflict(
+                content.objects().isEmpty() ? "CONTENT_UNKNOWN" : "CONTENT_REMAINS",
+                "Namespace %s cannot be finalized yet.%s %s"
+                        .formatted(address.name(), failed, String.join(" ", report.causes())));
+        for (Map.Entry<String, JsonNode> member : Json.tree(report).properties()) {
+            problem = problem.with(member.getKey(), member.getValue());
+        }
+        return problem;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.careen.namespace;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.careen.cluster.Json;
+import dev.careen.cluster.Text;
+import dev.careen.cluster.model.Meta;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** How far a namespace's deletion has come, and what holds it up. */
+@Schema(name = "NamespaceTermination")
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record Termination(
+        @Schema(description = "Active or Terminating; Deleted once finalizing has removed it")
+        String phase,
+
+        @Schema(description = "The longest grace period of its unfinished pods; 0 once that much time has passed")
+        long estimateSeconds,
+
+        @Schema(description = "Its `spec.finalizers`") List<String> finalizers,
+
+        @Schema(description = "At most 5000, those with finalizers first")
+        List<Remaining> remaining,
+
+        @Schema(description = "How many remain in all, by resource")
+        Map<String, Long> counts,
+
+        @Schema(description = "The group versions that do not answer")
+        List<String> unavailableApis,
+
+        List<Content.Unlisted> unlisted,
+
+        @Schema(description = "What holds it up, and what to do")
+        List<String> causes,
+
+        @Schema(description = "After finalizing: whether the token is gone") @Nullable
+        Boolean finalized,
+
+        @Schema(description = "After finalizing: what this call deleted, by resource") @Nullable
+        Map<String, Long> deleted) {
+
+    private static final int MOST_SHOWN = 5000;
+
+    static final Termination GONE =
+            new Termination("Deleted", 0, List.of(), List.of(), Map.of(), List.of(), List.of(), List.of(), null, null);
+
+    @Schema(name = "RemainingObject")
+    record Remaining(String resource, String name, List<String> finalizers) {}
+
+    static Termination of(JsonNode namespace, Content content, Instant now) {
+        Meta meta = Meta.from(namespace);
+        List<String> tokens = tokensOf(namespace);
+        boolean released =
+                meta.isTerminating() && tokens.isEmpty() && meta.finalizers().isEmpty();
+        return new Termination(
+                released ? GONE.phase : Json.text(namespace.path("status"), "phase"),
+                estimate(meta, content, now),
+                tokens,
+                content.objects().stream()
+                        .sorted(comparing(each -> each.meta().finalizers().isEmpty()))
+                        .limit(MOST_SHOWN)
+                        .map(each -> new Remaining(
+                                each.resource().toString(),
+                                each.meta().name(),
+                                each.meta().finalizers()))
+                        .toList(),
+                counted(content.objects()),
+                content.unavailableApis(),
+                content.unlisted(),
+                meta.isTerminating() && !released ? causes(meta, tokens, content) : List.of(),
+                null,
+                null);
+    }
+
+    static List<String> tokensOf(JsonNode namespace) {
+        return Json.strings(namespace.at("/spec/finalizers"));
+    }
+
+    Termination after(boolean tokenDropped, Collection<Leftover> swept) {
+        return new Termination(
+                phase,
+                estimateSeconds,
+                finalizers,
+                remaining,
+                counts,
+                unavailableApis,
+                unlisted,
+                causes,
+                tokenDropped,
+                counted(swept));
+    }
+
+    private static long estimate(Meta namespace, Content content, Instant now) {
+        long longest = content.objects().stream()
+                .mapToLong(Leftover::graceSeconds)
+                .max()
+                .orElse(0);
+        Instant since = namespace.deleted();
+        return since != null && Duration.between(since, now).toSeconds() >= longest ? 0 : longest;
+    }
+
+    private static List<String> causes(Meta namespace, List<String> tokens, Content content) {
+        List<String> causes = new ArrayList<>(Causes.in(content));
+        if (causes.isEmpty() && !tokens.isEmpty()) {
+            causes.add("It is empty, and waits for %s to leave spec.finalizers. Finalize it with that token."
+                    .formatted(Text.some(tokens)));
+        }
+        if (!namespace.finalizers().isEmpty()) {
+            causes.add("The namespace itself has %s in metadata.finalizers, for that controller to remove."
+                    .formatted(Text.some(namespace.finalizers())));
+        }
+        return causes;
+    }
+
+    private static Map<String, Long> counted(Collection<Leftover> objects) {
+        return objects.stream().collect(groupingBy(each -> each.resource().toString(), TreeMap::new, counting()));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.careen.podgc;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Batches;
+import dev.careen.cluster.api.DeleteOptions;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.view.ClusterView;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.reconcile.Leadership;
+import dev.careen.reconcile.Pace;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Deletes garbage, a bounded batch at a bounded rate, and each pod by its UID. */
+@Component
+final class Collector {
+    private static final int BATCH = 1000;
+
+    private record Attempt(Garbage garbage, @Nullable ApiFailure failure) {}
+
+    private final ClusterView view;
+    private final Quarantine quarantine;
+    private final Batches batches;
+    private final Clock clock;
+    private final Throttle throttle;
+
+    Collector(ClusterView view, Quarantine quarantine, Batches batches, Clock clock, PodGcSettings settings) {
+        this.view = view;
+        this.quarantine = quarantine;
+        this.batches = batches;
+        this.clock = clock;
+        this.throttle = new Throttle(settings.rate(), Pace.REAL);
+    }
+
+    /** One pod's failure does not stop the others, but an API server in trouble does. If all fail, it throws. */
+    Collected collect(KubeApi api, Policy policy, Leadership leadership) {
+        Snapshot cluster = view.current();
+        List<Garbage> garbage =
+                Garbage.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant());
+        var overloaded = new AtomicBoolean();
+        List<Optional<Attempt>> attempts = batches.map(garbage.subList(0, Math.min(BATCH, garbage.size())), each -> {
+            if (overloaded.get() || !leadership.holds() || !throttle.awaitTurn() || !leadership.holds()) {
+                return Optional.empty();
+            }
+            try {
+                remove(api, each);
+                return Optional.of(new Attempt(each, null));
+            } catch (ApiFailure failure) {
+                overloaded.compareAndSet(false, isOverload(failure));
+                return Optional.of(new Attempt(each, failure));
+            }
+        });
+        return summary(attempts.stream().flatMap(Optional::stream).toList(), garbage.size());
+    }
+
+    private void remove(KubeApi api, Garbage garbage) {
+        Pod pod = garbage.pod();
+        if (!pod.isTerminal()) {
+            // No kubelet will say that it has ended, and its owner must hear that before it goes.
+            api.strategicPatch(pod.address().sub("status"), failedStatus(garbage));
+        }
+        api.delete(pod.address(), DeleteOptions.ofUid(pod.uid()).withGrace(0L));
+    }
+
+    private ObjectNode failedStatus(Garbage garbage) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("uid", garbage.pod().uid());
+        ObjectNode status = patch.putObject("status").put("phase", "Failed");
+        if (garbage.reason() == Garbage.Reason.NODE_GONE) {
+            status.putArray("conditions")
+                    .addObject()
+                    .put("type", "DisruptionTarget")
+                    .put("status", "True")
+                    .put("reason", "DeletionByPodGC")
+                    .put("message", "Careen: its node no longer exists")
+                    .put(
+                            "lastTransitionTime",
+                            clock.instant().truncatedTo(ChronoUnit.SECONDS).toString());
+        }
+        return patch;
+    }
+
+    /** A 500 is what one namespace's broken webhook causes. */
+    private static boolean isOverload(ApiFailure failure) {
+        return failure.isTransient() && failure.status() != 500;
+    }
+
+    private static Collected summary(List<Attempt> attempts, int total) {
+        List<Collected.Item> items = new ArrayList<>();
+        List<Collected.Failure> failed = new ArrayList<>();
+        ApiFailure last = null;
+        for (Attempt attempt : attempts) {
+            Pod pod = attempt.garbage().pod();
+            ApiFailure failure = attempt.failure();
+            if (failure == null) {
+                items.add(new Collected.Item(
+                        pod.namespace(), pod.name(), attempt.garbage().reason()));
+            } else if (!failure.isNotFound() && !failure.isConflict()) {
+                // Those two mean that it has gone already, or that another pod has its name.
+                failed.add(new Collected.Failure(pod.namespace(), pod.name(), String.valueOf(failure.getMessage())));
+                last = failure;
+            }
+        }
+        if (last != null && failed.size() == attempts.size()) {
+            throw last;
+        }
+        return new Collected(items, failed, total - attempts.size() + failed.size());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.careen.podgc;
+
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.DeleteOptions;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Pod;
+import dev.careen.web.Problem;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes one pod without waiting for its kubelet. It reads the pod and its node live. */
+final class ForceDelete {
+    @Schema(name = "ForceDeletedPod")
+    record Result(
+            String namespace,
+            String name,
+            String uid,
+            @Nullable String node,
+
+            @Schema(description = "False while its finalizers hold it, which are never removed")
+            boolean gone,
+
+            List<String> finalizers) {}
+
+    private ForceDelete() {}
+
+    static Result of(KubeApi api, String namespace, String name, boolean nodeIsDown) {
+        Pod pod = Pod.from(api.get(Resource.PODS.in(namespace).named(name)));
+        // Other projects' StatefulSets make the same promise of one pod to a name.
+        boolean unique =
+                pod.owner().filter(owner -> owner.kind().equals("StatefulSet")).isPresent();
+        if (unique && !nodeIsDown && !pod.node().isEmpty()) {
+            requireNodeDown(api, pod);
+        }
+        api.delete(pod.address(), DeleteOptions.ofUid(pod.uid()).withGrace(0L));
+        List<String> finalizers = pod.meta().finalizers();
+        return new Result(
+                namespace, name, pod.uid(), pod.node().isEmpty() ? null : pod.node(), finalizers.isEmpty(), finalizers);
+    }
+
+    private static void requireNodeDown(KubeApi api, Pod pod) {
+        try {
+            if (!api.find(Resource.NODES.named(pod.node()))
+                    .map(Node::from)
+                    .map(Garbage::isOutOfService)
+                    .orElse(true)) {
+                throw refusal(pod, "is neither gone nor out of service");
+            }
+        } catch (ApiFailure failure) {
+            throw failure.isForbidden() ? refusal(pod, "cannot be read without get on nodes") : failure;
+        }
+    }
+
+    private static Problem refusal(Pod pod, String state) {
+        return Problem.conflict(
+                "MAY_STILL_RUN",
+                ("%s belongs to a StatefulSet and its node %s %s, so two copies could run."
+                                + " Make sure that the machine is off, then send nodeIsDown.")
+                        .formatted(pod.ref(), pod.node(), state));
+    }
+}

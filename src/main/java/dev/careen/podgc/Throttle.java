@@ -1,0 +1,29 @@
+package dev.careen.podgc;
+
+import dev.careen.reconcile.Pace;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Spaces calls evenly, whichever threads make them. Time that went unused is not saved up. */
+final class Throttle {
+    private final Duration gap;
+    private final Pace pace;
+    private Instant next = Instant.MIN;
+
+    Throttle(int perSecond, Pace pace) {
+        this.gap = Duration.ofSeconds(1).dividedBy(perSecond);
+        this.pace = pace;
+    }
+
+    /** Waits for a turn, and tells whether the thread may go on. */
+    boolean awaitTurn() {
+        return pace.pause(reserve());
+    }
+
+    private synchronized Duration reserve() {
+        Instant now = pace.now();
+        Instant turn = next.isAfter(now) ? next : now;
+        next = turn.plus(gap);
+        return Duration.between(now, turn);
+    }
+}
