@@ -82,7 +82,7 @@ spec:
                     enum: [UNMANAGED_POD, LOCAL_DATA, DO_NOT_DISRUPT, BUDGET_NEVER_ALLOWS, BUDGET_EXHAUSTED, BUDGET_OVERLAP,
                            POD_FINALIZER, NODE_UNREACHABLE, NO_PLACE, PREEMPTS, RETURNS_TO_NODE, QUOTA_REFUSES,
                            PRIORITY_CLASS_MISSING, WEBHOOK_DOWN, WEBHOOK_LAST_BACKEND, WEBHOOK_BYPASSED, SERVICE_OUTAGE,
-                           JOB_INTERRUPTED, UNMODELLED, SURGE_NOT_POSSIBLE, NODE_HELD]
+                           JOB_INTERRUPTED, UNMODELLED, SURGE_NOT_POSSIBLE, AWAITS_COMPLETION, NODE_HELD]
                 podSelector:
                   description: Only pods with these labels leave.
                   type: string

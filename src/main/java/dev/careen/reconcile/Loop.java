@@ -45,6 +45,11 @@ public final class Loop {
         queue.add(key);
     }
 
+    /** Asks for a pass a little later, so that a burst of events costs one. */
+    public void wake(String key, Duration delay) {
+        queue.addAfter(key, delay);
+    }
+
     public void wakeAll() {
         resyncDue = true;
     }

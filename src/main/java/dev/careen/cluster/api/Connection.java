@@ -28,8 +28,7 @@ public final class Connection {
             return Link.authenticated(
                     latest.cluster().path("server").equals(context.cluster().path("server")) ? latest : context);
         };
-        this.service =
-                new KubeApi(new Transport(new ServiceIdentity(credentials, timeout), meters), "careen", timeout, false);
+        this.service = new KubeApi(new Transport(new ServiceIdentity(credentials, timeout), meters), "careen", timeout);
         this.namespace = Stream.of(settings.namespace(), locator.podNamespace().orElse(""), context.namespace())
                 .filter(name -> !name.isEmpty())
                 .findFirst()
@@ -43,7 +42,7 @@ public final class Connection {
     /** Calls with this token alone, on connections that carry none of the service's credentials. */
     public KubeApi asCaller(String token) {
         Link link = anonymous.withToken(token);
-        return new KubeApi(new Transport(() -> link, meters), "unknown", timeout, false);
+        return new KubeApi(new Transport(() -> link, meters), "unknown", timeout);
     }
 
     /** The service's own namespace. */

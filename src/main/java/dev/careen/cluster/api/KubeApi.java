@@ -5,6 +5,7 @@ import dev.careen.cluster.api.Transport.Exchange;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import okhttp3.HttpUrl;
@@ -29,8 +30,14 @@ public final class KubeApi {
     private final String actor;
     private final Duration timeout;
     private final boolean dryRun;
+    private final BooleanSupplier mayWrite;
 
-    KubeApi(Transport transport, String actor, Duration timeout, boolean dryRun) {
+    KubeApi(Transport transport, String actor, Duration timeout) {
+        this(transport, actor, timeout, false, () -> true);
+    }
+
+    private KubeApi(Transport transport, String actor, Duration timeout, boolean dryRun, BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
         this.transport = transport;
         this.actor = actor;
         this.timeout = timeout;
@@ -39,7 +46,7 @@ public final class KubeApi {
 
     /** The same identity, but if asked every write is only checked by the server. */
     public KubeApi dryRun(boolean wanted) {
-        return new KubeApi(transport, actor, timeout, dryRun || wanted);
+        return new KubeApi(transport, actor, timeout, dryRun || wanted, mayWrite);
     }
 
     public boolean isDryRun() {
@@ -48,11 +55,16 @@ public final class KubeApi {
 
     /** The same identity, with another name in Careen's audit log. */
     public KubeApi auditedAs(String name) {
-        return new KubeApi(transport, name, timeout, dryRun);
+        return new KubeApi(transport, name, timeout, dryRun, mayWrite);
+    }
+
+    /** The same identity, but a write is not sent once the condition has lapsed, as a Lease does. */
+    public KubeApi onlyWhile(BooleanSupplier condition) {
+        return new KubeApi(transport, actor, timeout, dryRun, condition);
     }
 
     public KubeApi within(Duration deadline) {
-        return new KubeApi(transport, actor, deadline, dryRun);
+        return new KubeApi(transport, actor, deadline, dryRun, mayWrite);
     }
 
     public JsonNode get(Address address) {
@@ -145,6 +157,9 @@ public final class KubeApi {
         Address target = address.with("dryRun", dryRun ? "All" : "").with("fieldManager", FIELD_MANAGER);
         RequestBody body = RequestBody.create(Json.MAPPER.writeValueAsBytes(content), MediaType.get(type));
         var exchange = new Exchange(verb, address.what(), address.toString(), target::on, method, body, JSON, timeout);
+        if (!mayWrite.getAsBoolean()) {
+            throw ApiFailure.noAnswer(verb + " " + address, "not sent, as this replica no longer leads");
+        }
         JsonNode answer = transport.call(exchange, (stream, cancel) -> Json.MAPPER.readTree(stream));
         if (!dryRun) {
             Audit.record(actor, verb, address, content, answer);

@@ -7,6 +7,9 @@ import tools.jackson.databind.JsonNode;
 
 /** An entry of {@code status.conditions}. */
 public record Condition(String status, String reason, String message) {
+    private static final String OUR_REASON = "Careen";
+    private static final String OUR_MESSAGE = "Maintenance ";
+
     static Map<String, Condition> byType(JsonNode conditions) {
         Map<String, Condition> found = new HashMap<>();
         for (JsonNode json : conditions) {
@@ -15,5 +18,17 @@ public record Condition(String status, String reason, String message) {
                     new Condition(Json.text(json, "status"), Json.text(json, "reason"), Json.text(json, "message")));
         }
         return Shared.once(Map.copyOf(found));
+    }
+
+    /** One of Careen's node conditions. Its reason and message tell it from anyone else's of the same type. */
+    public static Condition ofMaintenance(String name, String phase, boolean holds) {
+        return new Condition(holds ? "True" : "False", OUR_REASON + phase, OUR_MESSAGE + name);
+    }
+
+    /** The maintenance that published it, or empty. */
+    public String maintenance() {
+        return reason.startsWith(OUR_REASON) && message.startsWith(OUR_MESSAGE)
+                ? message.substring(OUR_MESSAGE.length())
+                : "";
     }
 }

@@ -93,4 +93,36 @@ public record Meta(
     public Meta meta() {
         return this;
     }
+
+    public Meta withName(String other) {
+        return new Meta(
+                namespace,
+                other,
+                uid,
+                version,
+                generation,
+                labels,
+                annotations,
+                controller,
+                finalizers,
+                created,
+                deleted,
+                deletionGraceSeconds);
+    }
+
+    public Meta withLabels(Map<String, String> others) {
+        return new Meta(
+                namespace,
+                name,
+                uid,
+                version,
+                generation,
+                others,
+                annotations,
+                controller,
+                finalizers,
+                created,
+                deleted,
+                deletionGraceSeconds);
+    }
 }

@@ -4,9 +4,12 @@ import dev.careen.cluster.Json;
 import dev.careen.cluster.api.Address;
 import dev.careen.cluster.api.KubeApi;
 import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.view.Index;
 import dev.careen.cluster.view.Kind;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -30,7 +33,10 @@ public record Node(
 
     public static final String ZONE = "topology.kubernetes.io/zone";
     public static final String HOSTNAME = "kubernetes.io/hostname";
-    public static final Kind<Node> KIND = Kind.of(Resource.NODES, Node::from);
+    /** Nodes that carry a mark of Careen's, by the maintenances that left them. */
+    public static final Index<Node> BY_MAINTENANCE = new Index<>(Node::markedBy);
+
+    public static final Kind<Node> KIND = Kind.of(Resource.NODES, Node::from).indexed(BY_MAINTENANCE);
 
     public static Node from(JsonNode json) {
         Meta meta = Meta.from(json);
@@ -94,7 +100,12 @@ public record Node(
         return taints.stream().anyMatch(taint -> taint.key().equals(key));
     }
 
-    public Node withScheduling(boolean closed, List<Taint> newTaints) {
-        return new Node(meta, closed, cordon, heldBy, newTaints, allocatable, conditions, internalAddresses, podCidrs);
+    public Set<String> markedBy() {
+        Set<String> names = new HashSet<>();
+        names.add(heldBy);
+        taints.stream().filter(taint -> taint.key().equals(Marks.QUEUED)).forEach(taint -> names.add(taint.value()));
+        conditions.values().forEach(condition -> names.add(condition.maintenance()));
+        names.remove("");
+        return names;
     }
 }

@@ -11,7 +11,8 @@ import tools.jackson.databind.JsonNode;
  * The hard rules on where a pod may run.
  *
  * @param crossNamespace whether any pod affinity term, even a preferred one, reaches beyond the pod's namespace
- * @param unsimulated what else decides the place: another scheduler, scheduling gates, device claims
+ * @param scheduler empty for the default one
+ * @param unsimulated what else decides the place: scheduling gates and device claims
  */
 public record Placement(
         Selector nodeSelector,
@@ -22,6 +23,7 @@ public record Placement(
         List<Spread> spread,
         List<HostPort> hostPorts,
         boolean crossNamespace,
+        String scheduler,
         List<String> unsimulated) {
 
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -45,15 +47,12 @@ public record Placement(
                 Spread.enforcedIn(spec.path("topologySpreadConstraints")),
                 HostPort.allIn(spec),
                 crossNamespace,
+                Json.text(spec, "schedulerName").replaceFirst("^default-scheduler$", ""),
                 unsimulated(spec)));
     }
 
     private static List<String> unsimulated(JsonNode spec) {
         List<String> found = new ArrayList<>();
-        String scheduler = Json.text(spec, "schedulerName", "default-scheduler");
-        if (!scheduler.equals("default-scheduler")) {
-            found.add("the scheduler " + scheduler);
-        }
         spec.path("schedulingGates").forEach(gate -> found.add("the scheduling gate " + Json.text(gate, "name")));
         spec.path("resourceClaims").forEach(claim -> found.add("the device claim " + Json.text(claim, "name")));
         return List.copyOf(found);
@@ -86,6 +85,7 @@ public record Placement(
                 spread,
                 hostPorts,
                 crossNamespace,
+                scheduler,
                 unsimulated);
     }
 }

@@ -30,8 +30,7 @@ public record Pod(
     /** Pods with required anti-affinity, by the namespaces whose pods they avoid. */
     public static final Index<Pod> BY_AVOIDED_NAMESPACE = new Index<>(Pod::avoidedNamespaces);
     /** Pods that carry a mark of Careen's, by the maintenance that left it. */
-    public static final Index<Pod> BY_MAINTENANCE =
-            Index.by(pod -> pod.surge != null ? pod.surge.maintenance() : pod.meta.annotation(Marks.EVICTED_BY));
+    public static final Index<Pod> BY_MAINTENANCE = Index.by(Pod::markedBy);
 
     public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
             .indexed(BY_NODE)
@@ -54,6 +53,11 @@ public record Pod(
         return Optional.ofNullable(surge != null ? surge.owner() : meta.controller());
     }
 
+    /** The maintenance that left a mark on it, or empty. */
+    public String markedBy() {
+        return surge != null ? surge.maintenance() : meta.annotation(Marks.EVICTED_BY);
+    }
+
     public String uid() {
         return meta.uid();
     }
@@ -64,6 +68,14 @@ public record Pod(
 
     public Ref ref() {
         return Ref.of("Pod", this);
+    }
+
+    public Pod on(String otherNode) {
+        return new Pod(meta, otherNode, spec, status, surge);
+    }
+
+    public Pod renamed(String otherName) {
+        return new Pod(meta.withName(otherName), node, spec, status, surge);
     }
 
     public boolean isTerminal() {

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
  * The record on a pod that its ReplicaSet was made to let go: enough to finish or undo the surge after a crash.
  *
  * @param hash the {@code pod-template-hash} label that was removed
- * @param available how many pods the workload had available then, this one included
+ * @param available how many of the workload's other pods must be available before this one leaves
  */
 public record SurgeMark(String maintenance, String hash, Owner owner, int available) {
     public SurgeMark {

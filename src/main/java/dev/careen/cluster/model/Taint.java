@@ -1,15 +1,25 @@
 package dev.careen.cluster.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.cluster.Json;
 import tools.jackson.databind.JsonNode;
 
-/** A node's taint. */
-public record Taint(String key, String value, String effect) {
+/** A node's taint, whole, since taints can only be written as one list. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Taint(String key, String value, String effect, String timeAdded) {
     /** What a cordon means to the scheduler, whether or not the node carries the taint yet. */
     public static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
 
+    public Taint(String key, String value, String effect) {
+        this(key, value, effect, "");
+    }
+
     static Taint from(JsonNode json) {
-        return new Taint(Json.text(json, "key"), Json.text(json, "value"), Json.text(json, "effect"));
+        return new Taint(
+                Json.text(json, "key"),
+                Json.text(json, "value"),
+                Json.text(json, "effect"),
+                Json.text(json, "timeAdded"));
     }
 
     public boolean forbidsScheduling() {

@@ -1,0 +1,53 @@
+package dev.careen.plan;
+
+import dev.careen.cluster.model.Node;
+import dev.careen.reconcile.Leadership;
+import dev.careen.reconcile.Leases;
+import dev.careen.reconcile.Loops;
+import dev.careen.reconcile.Reconciler;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.stereotype.Component;
+
+/** Counts the nodes that could not be drained, so that people can be alerted days before they try. */
+@Component
+@ConditionalOnBooleanProperty(name = "careen.maintenance.enabled", matchIfMissing = true)
+final class BlockedNodesGauge implements Reconciler {
+    private final Planners planners;
+    private final Duration interval;
+    private volatile double blocked = Double.NaN;
+
+    BlockedNodesGauge(Planners planners, PlanSettings settings, Leases leases, Loops loops, MeterRegistry meters) {
+        this.planners = planners;
+        this.interval = settings.gaugeInterval();
+        Leadership leadership = leases.standFor(Leases.MAIN);
+        loops.add("drainability", leadership, this);
+        Gauge.builder("careen.nodes.blocked", () -> leadership.holds() ? blocked : Double.NaN)
+                .description("Nodes whose drain would be blocked; NaN on a replica that does not lead")
+                .register(meters);
+    }
+
+    @Override
+    public Optional<Duration> reconcile(String key) {
+        Planner planner = planners.currentNow();
+        blocked = (double) planner.cluster().known(Node.KIND).all().stream()
+                .filter(node -> planner.planAlone(node.name()).verdict() == Verdict.BLOCKED)
+                .count();
+        return Optional.empty();
+    }
+
+    @Override
+    public Collection<String> keys() {
+        return List.of("gauge");
+    }
+
+    @Override
+    public Duration resync() {
+        return interval;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.careen.plan;
+
+import dev.careen.cluster.Text;
+import dev.careen.cluster.model.Pod;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An {@code emptyDir} goes with its pod, which the autoscaler's annotations may declare harmless. */
+final class LocalData implements Check.Guard {
+    static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final String SAFE_VOLUMES = SAFE_TO_EVICT + "-local-volumes";
+
+    @Override
+    public Stream<Finding> guard(Pod pod, Scene scene) {
+        List<String> waived = Arrays.stream(pod.meta().annotation(SAFE_VOLUMES).split(","))
+                .map(String::strip)
+                .toList();
+        List<String> lost = pod.spec().storage().emptyDirs().stream()
+                .filter(name -> !waived.contains(name))
+                .toList();
+        if (lost.isEmpty() || pod.meta().annotation(SAFE_TO_EVICT).equals("true")) {
+            return Stream.empty();
+        }
+        return Stream.of(Code.LOCAL_DATA.about(
+                pod,
+                Replicas.subjectOf(pod, scene.cluster()),
+                pod.ref() + " would lose the data in its emptyDir " + Text.some(lost) + ".",
+                "If it is only scratch space, list it in the annotation " + SAFE_VOLUMES + ", or accept LOCAL_DATA."));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.careen.plan;
+
+import dev.careen.admission.Webhook;
+import dev.careen.cluster.Text;
+import dev.careen.cluster.model.Budget;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A budget that refuses now: for good, or until its pods are healthy. */
+final class RefusingBudget implements Check.OfMove {
+    @Override
+    public Stream<Finding> inspect(Move move, Batch batch) {
+        return switch (move.stance().answer()) {
+            case NEVER -> Stream.of(move.unlessSurged(never(move, batch)));
+            case EXHAUSTED -> Stream.of(move.unlessSurged(exhausted(move)));
+            case ALLOWS -> spentForGood(move, batch);
+            case OVERLAP -> Stream.empty();
+        };
+    }
+
+    private static Finding never(Move move, Batch batch) {
+        Budget budget = move.stance().budget();
+        Optional<Webhook> operator = batch.scene().evictionWebhooks(move.pod()).findFirst();
+        if (operator.isPresent()) {
+            String message = BudgetStance.describe(budget) + " That may be deliberate: the webhook "
+                    + operator.get().name() + " sees evictions, and its operator may move the pod itself.";
+            return Code.BUDGET_NEVER_ALLOWS
+                    .about(
+                            move.pod(),
+                            budget.ref(),
+                            message,
+                            "Make sure that the operator runs. The drain retries until its timeout.")
+                    .asWarning();
+        }
+        String remedy;
+        if (!budget.error().isEmpty() || budget.expected() == 0) {
+            remedy = "Give the budget a whole number as minAvailable, which needs no controller that can be scaled";
+        } else if (budget.maxUnavailable().isEmpty() && !budget.minAvailable().endsWith("%")) {
+            remedy = "Run more than " + Text.count(Integer.parseInt("0" + budget.minAvailable()), "replica")
+                    + " or lower minAvailable";
+        } else {
+            remedy = "Change the budget to maxUnavailable: 1";
+        }
+        return Code.BUDGET_NEVER_ALLOWS.about(
+                move.pod(), budget.ref(), BudgetStance.describe(budget), move.orSurge(remedy));
+    }
+
+    private static Finding exhausted(Move move) {
+        Budget budget = move.stance().budget();
+        String remedy = move.pod().isReady()
+                ? "The drain waits for it. Repair the unhealthy pods that it selects"
+                : "Set unhealthyPodEvictionPolicy: AlwaysAllow on the budget, so that unready pods may leave";
+        return Code.BUDGET_EXHAUSTED.about(
+                move.pod(), budget.ref(), BudgetStance.describe(budget), move.orSurge(remedy));
+    }
+
+    /** Pods that nothing replaces use up the budget's room, and never give it back. */
+    private static Stream<Finding> spentForGood(Move move, Batch batch) {
+        if (move.stance().budgets().isEmpty()
+                || move.pod().owner().isPresent()
+                || !move.pod().isReady()) {
+            return Stream.empty();
+        }
+        Budget budget = move.stance().budget();
+        long lost = batch.evicted()
+                .filter(other -> other.pod().owner().isEmpty()
+                        && other.pod().isReady()
+                        && other.stance().budgets().contains(budget))
+                .count();
+        String message = "%s allows %s, but %d pods leave that nothing replaces."
+                .formatted(budget.ref(), Text.count(budget.allowed(), "disruption"), lost);
+        return lost <= budget.allowed()
+                ? Stream.empty()
+                : Stream.of(Code.BUDGET_NEVER_ALLOWS.about(
+                        move.pod(),
+                        budget.ref(),
+                        message,
+                        "Start their successors on another node first, or relax the budget."));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.careen.plan;
+
+import dev.careen.cluster.Text;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.Selector;
+import dev.careen.cluster.model.Taint;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.cluster.view.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one replacement a node as the default scheduler would: filters, the emptiest that passes, else preemption. */
+final class Scheduler {
+    /** The real scheduler also stops looking once it has this many candidates. */
+    private static final int SAMPLE = 100;
+
+    private static final Map<String, String> SINGULAR =
+            Map.of("are", "is", "have", "has", "do", "does", "lack", "lacks");
+
+    private final List<Node> nodes;
+    private final Predicate<Node> draining;
+    private final Predicate<Node> queued;
+    private final Selector autoscaled;
+
+    /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
+    Scheduler(Snapshot cluster, Predicate<Node> draining, Predicate<Node> queued, Selector autoscaled) {
+        this.nodes = List.copyOf(cluster.known(Node.KIND).all());
+        this.draining = draining;
+        this.queued = queued;
+        this.autoscaled = autoscaled;
+    }
+
+    Landing place(Replacement replacement, Snapshot cluster) {
+        Pod pod = replacement.pod();
+        if (!replacement.pinnedTo().isEmpty()) {
+            return pinned(pod, replacement.pinnedTo(), cluster);
+        }
+        Filter fits = Filter.all(suits(pod, cluster), hasRoom(pod, cluster));
+        Filter open = node -> closure(pod, node);
+        boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
+                && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
+        Map<String, Integer> refusals = new TreeMap<>();
+        List<Node> candidates = sample(pod, Filter.all(open, fits), refusals);
+        if (!candidates.isEmpty()) {
+            return new Landing(
+                    best(pod, candidates, cluster).name(), List.of(), "", mayReturn, false, candidates.size());
+        }
+        String why = explain(refusals);
+        if (mayReturn) {
+            return new Landing("", List.of(), why, true, false, 0);
+        }
+        Filter suitable = Filter.all(open, suits(pod, cluster));
+        return Preemption.best(
+                        pod,
+                        nodes.stream().filter(node -> suitable.refusal(node) == null),
+                        cluster,
+                        state -> hasRoom(pod, state))
+                .map(choice -> new Landing(choice.node().name(), choice.victims(), why, false, false, 0))
+                .orElseGet(() -> new Landing("", List.of(), why, false, fitsFreshNode(pod, cluster), 0));
+    }
+
+    /** A pod that names its node skips the scheduler, and the kubelet takes it or fails it. */
+    private Landing pinned(Pod pod, String name, Snapshot cluster) {
+        Optional<Node> node = cluster.of(Node.KIND).find(name);
+        boolean returns = node.filter(draining).isPresent();
+        boolean fits = !returns
+                && node.filter(found ->
+                                NodeFilters.resources(pod, cluster.of(Pod.KIND)).refusal(found) == null)
+                        .isPresent();
+        return new Landing(
+                fits ? name : "", List.of(), "its template names the node " + name, returns, false, fits ? 1 : 0);
+    }
+
+    private @Nullable String closure(Pod pod, Node node) {
+        if (draining.test(node)) {
+            return "are being drained";
+        }
+        if (!node.heldBy().isEmpty()) {
+            return "are held by a maintenance";
+        }
+        return node.cordoned() && !pod.spec().placement().tolerates(Taint.CORDON) ? "are cordoned" : null;
+    }
+
+    private static Filter suits(Pod pod, Snapshot cluster) {
+        return Filter.all(NodeFilters.suitability(pod.spec().placement()), VolumeFilters.reach(pod, cluster));
+    }
+
+    /** The filters that depend on the other pods. */
+    private Filter hasRoom(Pod pod, Snapshot cluster) {
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        return Filter.all(
+                NodeFilters.hostPorts(pod, pods),
+                NodeFilters.resources(pod, pods),
+                VolumeFilters.use(pod, cluster),
+                SpreadFilter.of(pod, cluster, draining.or(Node::cordoned)),
+                AffinityFilter.of(pod, cluster));
+    }
+
+    private List<Node> sample(Pod pod, Filter filter, Map<String, Integer> refusals) {
+        List<Node> preferred = new ArrayList<>();
+        List<Node> lastResort = new ArrayList<>();
+        int offset = Math.floorMod(pod.name().hashCode(), nodes.size());
+        for (int i = 0; i < nodes.size() && preferred.size() < SAMPLE; i++) {
+            Node node = nodes.get((offset + i) % nodes.size());
+            String refusal = filter.refusal(node);
+            if (refusal != null) {
+                refusals.merge(refusal, 1, Integer::sum);
+            } else {
+                (isShunned(pod, node) ? lastResort : preferred).add(node);
+            }
+        }
+        return preferred.isEmpty() ? lastResort : preferred;
+    }
+
+    private boolean isShunned(Pod pod, Node node) {
+        return queued.test(node)
+                || (!node.taints().isEmpty()
+                        && !node.taints().stream().allMatch(pod.spec().placement()::tolerates));
+    }
+
+    private static Node best(Pod pod, List<Node> candidates, Snapshot cluster) {
+        Demand demand = Demand.of(pod);
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        return candidates.stream()
+                .map(node -> Map.entry(demand.fullness(Demand.usedOn(node, pods), Demand.allocatable(node)), node))
+                .min(Map.Entry.comparingByKey())
+                .orElseThrow()
+                .getValue();
+    }
+
+    private boolean fitsFreshNode(Pod pod, Snapshot cluster) {
+        return FreshNode.likeThose(
+                        nodes.stream()
+                                .filter(node -> autoscaled.matches(node.meta().labels())),
+                        cluster)
+                .anyMatch(fresh -> Filter.all(suits(pod, fresh.cluster()), hasRoom(pod, fresh.cluster()))
+                                .refusal(fresh.node())
+                        == null);
+    }
+
+    /** "3 nodes lack cpu, 1 is cordoned", the most common first. */
+    private static String explain(Map<String, Integer> refusals) {
+        List<String> parts = new ArrayList<>();
+        refusals.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .forEach(refusal -> {
+                    String[] words = refusal.getKey().split(" ", 2);
+                    int count = refusal.getValue();
+                    String verb = count == 1 ? SINGULAR.getOrDefault(words[0], words[0]) : words[0];
+                    parts.add((parts.isEmpty() ? Text.count(count, "node") : Integer.toString(count)) + " " + verb + " "
+                            + words[1]);
+                });
+        return String.join(", ", parts);
+    }
+}
