@@ -1,0 +1,138 @@
+package dev.careen.maintenance;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.cluster.Complaint;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.KubeApi;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.JobTerms;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.Workload;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.plan.Terms;
+import dev.careen.reconcile.Leadership;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The leader's hands for one maintenance: it outlives the passes, and holds what they remember. */
+final class Crew {
+    /** How long a wake waits for others to join it. */
+    static final Duration BURST = Duration.ofMillis(25);
+
+    private final String name;
+    private final Workbench bench;
+    private final Leadership leadership;
+    private final Consumer<Duration> wake;
+    private final Map<String, NodeMemory> nodes = new HashMap<>();
+    private final KubeApi api;
+    private final Marker marker;
+    private final Complaint complaint;
+    private volatile Set<String> namespaces = Set.of();
+    private volatile Set<String> stopped = Set.of();
+    private Instant lastWrite = Instant.MIN;
+
+    Crew(String name, String requestedBy, Workbench bench, Leadership leadership, Consumer<Duration> wake) {
+        this.name = name;
+        this.bench = bench;
+        this.leadership = leadership;
+        this.wake = wake;
+        this.api = bench.api()
+                .auditedAs(requestedBy + " (maintenance " + name + ")")
+                .onlyWhile(leadership::holds);
+        this.complaint = new Complaint(Crew.class, "Marking the nodes of maintenance " + name);
+        this.marker = new Marker(name, api, bench.view(), bench.clock());
+    }
+
+    Workbench bench() {
+        return bench;
+    }
+
+    /** The service's account, which writes nothing once the Lease is lost. */
+    KubeApi api() {
+        return api;
+    }
+
+    Marker marker() {
+        return marker;
+    }
+
+    NodeMemory memoryOf(NodeProgress node) {
+        return nodes.computeIfAbsent(node.name(), any -> new NodeMemory(node));
+    }
+
+    /** Called before any mark is undone, so that evictions still queued for a failed node are dropped. */
+    void note(Progress progress) {
+        nodes.keySet().retainAll(progress.out().stream().map(NodeProgress::name).collect(toSet()));
+        stopped = progress.out().stream()
+                .filter(node -> !node.is(NodePhase.Draining))
+                .map(NodeProgress::name)
+                .collect(toSet());
+    }
+
+    void follow(Set<String> ofLeavingPods) {
+        namespaces = ofLeavingPods;
+    }
+
+    boolean follows(String namespace) {
+        return namespaces.contains(namespace);
+    }
+
+    void complain(ApiFailure failure) {
+        complaint.raise(failure);
+    }
+
+    boolean wroteSince(Instant moment) {
+        return lastWrite.isAfter(moment);
+    }
+
+    void wrote(Instant now) {
+        lastWrite = now;
+    }
+
+    Evictions.Order evictionOrder(Terms terms) {
+        return new Evictions.Order(
+                api,
+                terms.gracePeriodSeconds(),
+                this::stillDrains,
+                this::announce,
+                urgent -> wake.accept(urgent ? Duration.ZERO : BURST));
+    }
+
+    /** For a pod that surged and has lost its ReplicaSet. That is undoing, which is always allowed. */
+    Evictions.Order cleanUpOrder() {
+        return new Evictions.Order(api, null, pod -> leadership.holds(), pod -> {}, urgent -> {});
+    }
+
+    boolean stillDrains(Pod pod) {
+        Snapshot cluster = bench.view().snapshot();
+        return !stopped.contains(pod.node())
+                && cluster.of(Node.KIND)
+                        .find(pod.node())
+                        .filter(node -> node.cordoned() && node.heldBy().equals(name))
+                        .isPresent()
+                && cluster.of(Maintenance.KIND)
+                        .find(name)
+                        .filter(latest -> latest.draining().anyMatch(pod.node()::equals)
+                                && bench.gate().state(latest) instanceof Gate.Open)
+                        .isPresent()
+                && leadership.holds();
+    }
+
+    void announce(Pod pod) {
+        boolean ourJob = pod.owner()
+                .filter(owner -> owner.is(Resource.JOBS))
+                .flatMap(owner -> bench.view().snapshot().of(Workload.JOBS).find(pod.namespace(), owner.name()))
+                .map(Workload::job)
+                .filter(JobTerms::isRunByCareen)
+                .isPresent();
+        if (ourJob && pod.isActive() && pod.markedBy().isEmpty() && stillDrains(pod)) {
+            marker.announceEviction(pod);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package dev.careen.maintenance;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.Names;
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Budget;
+import dev.careen.cluster.model.FailedCreate;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.view.ClusterView;
+import dev.careen.cluster.view.Listener;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.cluster.view.Table;
+import dev.careen.plan.Rollout;
+import dev.careen.plan.Terms;
+import dev.careen.reconcile.Leadership;
+import dev.careen.reconcile.Leases;
+import dev.careen.reconcile.Loop;
+import dev.careen.reconcile.Loops;
+import dev.careen.reconcile.Poller;
+import dev.careen.reconcile.Reconciler;
+import dev.careen.web.Problem;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Carries out maintenances on the leader. Its keys are names: those of maintenances, and those found in marks on nodes
+ * and pods, so that a mark is undone even if its maintenance is gone. One worker serves them all, which is what keeps
+ * two maintenances from taking the last free place under the policy.
+ */
+@Component
+@ConditionalOnBooleanProperty(name = "careen.maintenance.enabled", matchIfMissing = true)
+final class MaintenanceReconciler implements Reconciler {
+    private record Assignment(String uid, Crew crew) {}
+
+    private final Workbench bench;
+    private final ClusterView view;
+    private final Leadership leadership;
+    private final Loop loop;
+    private final Map<String, Assignment> assignments = new ConcurrentHashMap<>();
+
+    MaintenanceReconciler(Workbench bench, Leases leases, Loops loops, Poller<Policy> policies) {
+        this.bench = bench;
+        this.view = bench.view();
+        this.leadership = leases.standFor(Leases.MAIN);
+        this.loop = loops.add("maintenance", leadership, this);
+        view.require(FailedCreate.KIND);
+        view.onChange(Maintenance.KIND, Listener.ofEither(maintenance -> loop.wake(maintenance.name())));
+        view.onChange(
+                Node.KIND, Listener.ofEither(node -> node.markedBy().forEach(name -> loop.wake(name, Crew.BURST))));
+        view.onChange(Pod.KIND, Listener.ofEither(this::podChanged));
+        view.onChange(Budget.KIND, Listener.ofEither(budget -> wakeFollowers(budget.namespace(), Duration.ZERO)));
+        view.onRefill(kind -> loop.wakeAll());
+        policies.onChange(loop::wakeAll);
+    }
+
+    private void podChanged(Pod pod) {
+        String holder =
+                view.snapshot().of(Node.KIND).find(pod.node()).map(Node::heldBy).orElse("");
+        Stream.of(holder, pod.markedBy()).filter(name -> !name.isEmpty()).forEach(name -> loop.wake(name, Crew.BURST));
+        wakeFollowers(pod.namespace(), Crew.BURST);
+    }
+
+    private void wakeFollowers(String namespace, Duration delay) {
+        assignments.forEach((name, assignment) -> {
+            if (assignment.crew().follows(namespace)) {
+                loop.wake(name, delay);
+            }
+        });
+    }
+
+    @Override
+    public Collection<String> keys() {
+        Snapshot cluster = view.snapshot();
+        Set<String> names = new HashSet<>(cluster.of(Node.KIND).keys(Node.BY_MAINTENANCE));
+        names.addAll(cluster.of(Pod.KIND).keys(Pod.BY_MAINTENANCE));
+        cluster.of(Maintenance.KIND).all().forEach(maintenance -> names.add(maintenance.name()));
+        return names;
+    }
+
+    @Override
+    public Duration resync() {
+        return Duration.ofSeconds(30);
+    }
+
+    @Override
+    public Optional<Duration> reconcile(String name) {
+        Snapshot cluster = view.snapshot();
+        Table<Maintenance> maintenances = cluster.of(Maintenance.KIND);
+        Maintenance maintenance = maintenances.find(name).orElse(null);
+        if (maintenance == null) {
+            assignments.remove(name);
+            return maintenances.isKnown() && Names.isSubdomain(name) && keys().contains(name)
+                    ? sweepAfter(name)
+                    : Optional.empty();
+        }
+        Crew crew = crewOf(maintenance);
+        if (maintenance.meta().isTerminating()) {
+            return undo(maintenance, crew);
+        }
+        if (maintenance.progress().phase() == null) {
+            return begin(maintenance, crew);
+        }
+        Terms terms = maintenance.terms();
+        return terms == null || maintenance.progress().size() == 0
+                ? Optional.empty()
+                : new Pass(maintenance, terms, maintenance.progress(), crew).run();
+    }
+
+    /** Fixes the nodes. A name that matches none is a typo, and fails the whole maintenance before it touches anything. */
+    private Optional<Duration> begin(Maintenance maintenance, Crew crew) {
+        if (!maintenance.meta().finalizers().contains(Maintenance.FINALIZER)) {
+            setFinalizers(
+                    maintenance,
+                    crew,
+                    Stream.concat(maintenance.meta().finalizers().stream(), Stream.of(Maintenance.FINALIZER)));
+            return Optional.of(Duration.ZERO);
+        }
+        Terms terms = maintenance.terms();
+        String fault = maintenance.fault();
+        if (terms != null) {
+            try {
+                List<String> names = terms.selection().among(view.current().known(Node.KIND)).stream()
+                        .sorted(Rollout.ORDER)
+                        .map(Node::name)
+                        .toList();
+                return new Pass(maintenance, terms, Progress.queueing(names), crew).run();
+            } catch (Problem noSuchNode) {
+                fault = noSuchNode.detail();
+            }
+        }
+        new StatusWriter(maintenance, crew).write(Progress.refused(fault));
+        return Optional.empty();
+    }
+
+    private Optional<Duration> undo(Maintenance maintenance, Crew crew) {
+        var sweeper = new Sweeper(maintenance.name(), crew);
+        sweeper.settlePods(Set.of());
+        bench.batches().forEach(maintenance.progress().out(), node -> sweeper.letGo(node.name()));
+        if (!sweeper.settleNodes(Map.of(), any -> true)) {
+            return Optional.of(Duration.ZERO);
+        }
+        if (maintenance.meta().finalizers().contains(Maintenance.FINALIZER)) {
+            setFinalizers(
+                    maintenance,
+                    crew,
+                    maintenance.meta().finalizers().stream().filter(name -> !name.equals(Maintenance.FINALIZER)));
+            bench.events()
+                    .normal(
+                            Resource.MAINTENANCES,
+                            maintenance,
+                            "Undone",
+                            "Maintenance " + maintenance.name() + " was deleted, and its marks are undone");
+        }
+        return Optional.empty();
+    }
+
+    /** Marks whose maintenance lost its finalizer, or that were written just as it ended. */
+    private Optional<Duration> sweepAfter(String name) {
+        Optional<JsonNode> live = bench.api().find(Resource.MAINTENANCES.named(name));
+        if (live.isPresent()) {
+            view.observe(Maintenance.KIND, live.get());
+            return Optional.empty();
+        }
+        var sweeper = new Sweeper(name, new Crew(name, "careen", bench, leadership, delay -> {}));
+        boolean done = sweeper.settlePods(Set.of());
+        return sweeper.settleNodes(Map.of(), any -> true) && done
+                ? Optional.empty()
+                : Optional.of(Duration.ofSeconds(1));
+    }
+
+    private void setFinalizers(Maintenance maintenance, Crew crew, Stream<String> finalizers) {
+        ObjectNode patch = maintenance.meta().guardedPatch();
+        patch.withObject("/metadata").set("finalizers", Json.tree(finalizers.toList()));
+        try {
+            view.observe(Maintenance.KIND, crew.api().mergePatch(maintenance.address(), patch));
+        } catch (ApiFailure failure) {
+            if (!failure.isNotFound()) {
+                throw failure;
+            }
+        }
+    }
+
+    private Crew crewOf(Maintenance maintenance) {
+        String name = maintenance.name();
+        String uid = maintenance.meta().uid();
+        Assignment assignment = assignments.get(name);
+        if (assignment == null || !assignment.uid().equals(uid)) {
+            assignment = new Assignment(
+                    uid, new Crew(name, maintenance.requestedBy(), bench, leadership, delay -> loop.wake(name, delay)));
+            assignments.put(name, assignment);
+        }
+        return assignment.crew();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.careen.maintenance;
+
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.Ref;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.plan.Departures;
+import dev.careen.plan.Replicas;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the leader remembers of a node between passes. After a crash the clock resumes from the stored status. */
+final class NodeMemory {
+    /** A longer gap between two passes is time cut off. */
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(3);
+
+    private static final long STORED_EVERY_SECONDS = 10;
+    private static final int MOST_ROUNDS = 3;
+
+    private final Map<String, Set<String>> podsSeen = new HashMap<>();
+    private Duration elapsed;
+    private @Nullable Instant lastTick;
+
+    NodeMemory(NodeProgress stored) {
+        this.elapsed = Duration.ofSeconds(stored.elapsedSeconds());
+    }
+
+    void tick(Instant now, boolean counts) {
+        Duration step = lastTick == null || !counts ? Duration.ZERO : Duration.between(lastTick, now);
+        if (!step.isNegative() && step.compareTo(LONGEST_STEP) <= 0) {
+            elapsed = elapsed.plus(step);
+        }
+        lastTick = counts ? now : null;
+    }
+
+    /** For a drained node that has to be drained again. */
+    void restart() {
+        elapsed = Duration.ZERO;
+        lastTick = null;
+    }
+
+    boolean isPast(Duration limit) {
+        return elapsed.compareTo(limit) >= 0;
+    }
+
+    /** Coarse, so that the clock alone seldom causes a write. */
+    long storedSeconds() {
+        return elapsed.toSeconds() / STORED_EVERY_SECONDS * STORED_EVERY_SECONDS;
+    }
+
+    /** Notes the pods on the node, and names a workload that has come back more than a few times. */
+    Optional<Ref> keepsReturning(List<Pod> pods, Departures departures, Snapshot cluster) {
+        for (Pod pod : pods) {
+            Replicas.of(pod, cluster)
+                    .filter(any -> pod.isActive())
+                    .ifPresent(replicas -> podsSeen.computeIfAbsent(
+                                    replicas.owner().uid(), any -> new HashSet<>())
+                            .add(pod.uid()));
+        }
+        return departures.workloads().stream()
+                .filter(baseline -> baseline.mayReturn()
+                        && podsSeen.getOrDefault(baseline.owner().uid(), Set.of())
+                                        .size()
+                                > MOST_ROUNDS * baseline.pods())
+                .findFirst()
+                .map(baseline -> baseline.replicas(cluster).ref());
+    }
+}

@@ -1,0 +1,193 @@
+package dev.careen.maintenance;
+
+import dev.careen.cluster.Text;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Ref;
+import dev.careen.cluster.view.Snapshot;
+import dev.careen.plan.Finding;
+import dev.careen.plan.Plan;
+import dev.careen.plan.Planner;
+import dev.careen.plan.Terms;
+import dev.careen.plan.Wait;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Decides which queued nodes may start: the maintenance's own limits, its window, the policy, and then the plan. */
+final class StartRules {
+    /** Bounds the planning in one pass when many nodes are blocked. */
+    private static final int ROUNDS = 10;
+
+    private static final int MOST_WAITS = 50;
+
+    private final Maintenance maintenance;
+    private final Terms terms;
+    private final Progress progress;
+    private final Snapshot cluster;
+    private final List<Node> out;
+    private final int room;
+    private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
+
+    StartRules(Maintenance maintenance, Terms terms, Progress progress, Snapshot cluster) {
+        this.maintenance = maintenance;
+        this.terms = terms;
+        this.progress = progress;
+        this.cluster = cluster;
+        this.out = nodes(progress.out().stream().map(NodeProgress::name)).toList();
+        this.room = terms.rollout().limit(progress.size()) - progress.out().size();
+    }
+
+    Starts decide(Gate.State gate) {
+        if (progress.queued().isEmpty()) {
+            return Starts.NONE;
+        }
+        Optional<NodeProgress> failed = progress.in(NodePhase.Failed).findFirst();
+        if (failed.isPresent()) {
+            return Starts.heldUpBy(failed.get().about("failed, so no further node starts until it is released."), true);
+        }
+        if (!out.isEmpty()
+                && (room <= 0
+                        || nodes(progress.queued().stream())
+                                .noneMatch(node -> terms.rollout().mayJoin(node, out)))) {
+            return behindOthers();
+        }
+        if (gate instanceof Gate.Shut shut) {
+            return Starts.heldUpBy(shut.why(), false);
+        }
+        Gate.Open open = (Gate.Open) gate;
+        Instant now = open.planner().now();
+        if (!terms.window().isOpen(now)) {
+            return Starts.heldUpBy(
+                    new Wait(
+                            maintenance.ref(),
+                            "The window opens at " + terms.window().nextOpening(now) + "."),
+                    false);
+        }
+        return planned(open);
+    }
+
+    private Starts behindOthers() {
+        Optional<NodeProgress> returning = progress.in(NodePhase.Released).findFirst();
+        if (returning.isPresent()) {
+            return Starts.heldUpBy(returning.get().about("is released, but counts as out until it is Ready."), false);
+        }
+        String limit = room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
+        String names = Text.some(out.stream().map(Node::name).toList());
+        return Starts.heldUpBy(
+                new Wait(maintenance.ref(), "Waits for the release of " + names + ": " + limit + "."), true);
+    }
+
+    private Starts planned(Gate.Open open) {
+        Map<String, String> drainedBy = new HashMap<>();
+        cluster.of(Maintenance.KIND)
+                .all()
+                .forEach(any ->
+                        any.progress().in(NodePhase.Draining).forEach(node -> drainedBy.put(node.name(), any.name())));
+        Predicate<Node> isOut = node -> node.cordoned() || !node.isReady() || drainedBy.containsKey(node.name());
+        OptionalInt cap = open.policy().cap(cluster.of(Node.KIND).size());
+        List<String> allOut = cap.isEmpty()
+                ? List.of()
+                : cluster.of(Node.KIND).all().stream()
+                        .filter(isOut)
+                        .map(Node::name)
+                        .toList();
+        int spare = cap.orElse(Integer.MAX_VALUE) - allOut.size();
+        List<Node> draining =
+                nodes(progress.in(NodePhase.Draining).map(NodeProgress::name)).toList();
+
+        for (int round = 0; round < ROUNDS; round++) {
+            List<Node> picked = pick(drainedBy, isOut, spare);
+            if (picked.isEmpty()) {
+                break;
+            }
+            Plan plan = open.planner()
+                    .plan(
+                            terms,
+                            Stream.concat(draining.stream(), picked.stream()).toList());
+            Map<String, List<Wait>> blamed = blame(plan, picked, draining, open.planner());
+            if (blamed.isEmpty()) {
+                return new Starts(picked, plan, waits(Stream.empty()), false);
+            }
+            // Nodes that block each other may each pass alone, so the first gets another try.
+            blamed.entrySet().stream()
+                    .skip(blamed.size() > 1 && round < ROUNDS / 2 ? 1 : 0)
+                    .forEach(each -> blocked.put(each.getKey(), each.getValue()));
+        }
+        if (spare > 0) {
+            return new Starts(List.of(), null, waits(Stream.empty()), false);
+        }
+        String message = "The policy's maxUnavailable allows %s out, and there are %d: %s."
+                .formatted(Text.count(cap.orElse(0), "node"), allOut.size(), Text.some(allOut));
+        boolean onlyOurs = progress.count(NodePhase.Drained) >= cap.orElse(0);
+        return new Starts(
+                List.of(),
+                null,
+                waits(Stream.of(QueueWait.ofAll(new Wait(open.policy().source(), message)))),
+                onlyOurs);
+    }
+
+    /** A node that is out already costs the policy nothing. */
+    private List<Node> pick(Map<String, String> drainedBy, Predicate<Node> isOut, int spare) {
+        List<Node> together = new ArrayList<>(out);
+        int left = spare;
+        for (Iterator<Node> queue = nodes(progress.queued().stream()).iterator();
+                queue.hasNext() && together.size() - out.size() < room; ) {
+            Node node = queue.next();
+            String holder = drainedBy.getOrDefault(node.name(), node.heldBy());
+            if (!holder.isEmpty()) {
+                blocked.put(
+                        node.name(),
+                        List.of(new Wait(
+                                new Ref("Maintenance", "", holder),
+                                "Maintenance " + holder + " holds " + node.name() + ".")));
+            } else if (!blocked.containsKey(node.name())
+                    && terms.rollout().mayJoin(node, together)
+                    && (left > 0 || isOut.test(node))) {
+                together.add(node);
+                left -= isOut.test(node) ? 0 : 1;
+            }
+        }
+        return together.subList(out.size(), together.size());
+    }
+
+    /** A blocker that the newcomers would cause on a node that is already draining falls on the last of them. */
+    private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
+        List<String> names = picked.stream().map(Node::name).toList();
+        boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.contains(finding.node()));
+        List<Finding> anyway = touchesDraining ? planner.plan(terms, draining).blockers() : List.of();
+        Map<String, List<Wait>> blamed = new LinkedHashMap<>();
+        for (Finding finding : plan.blockers()) {
+            if (anyway.stream()
+                    .noneMatch(old -> old.code() == finding.code()
+                            && old.node().equals(finding.node())
+                            && old.subject().equals(finding.subject()))) {
+                blamed.computeIfAbsent(
+                                names.contains(finding.node()) ? finding.node() : names.get(names.size() - 1),
+                                any -> new ArrayList<>())
+                        .add(new Wait(
+                                finding.subject(), finding.code() + ": " + finding.message() + " " + finding.remedy()));
+            }
+        }
+        return blamed;
+    }
+
+    private List<QueueWait> waits(Stream<QueueWait> general) {
+        Stream<QueueWait> particular = blocked.entrySet().stream()
+                .flatMap(node -> node.getValue().stream()
+                        .limit(NodeProgress.MOST_WAITS)
+                        .map(wait -> QueueWait.of(node.getKey(), wait)));
+        return Stream.concat(general, particular).limit(MOST_WAITS).toList();
+    }
+
+    private Stream<Node> nodes(Stream<String> names) {
+        return names.flatMap(name -> cluster.of(Node.KIND).find(name).stream());
+    }
+}
