@@ -23,7 +23,7 @@ poller:
 priority:
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [get, create]}
 events:
-  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
 
 {{- if $features.drain.enabled }}
 drain:
@@ -60,7 +60,7 @@ quota-secrets:
 {{- end }}
 {{- if .replenish }}
 quota-replenish:
-  - {apiGroups: [""], resources: [resourcequotas/status], verbs: [patch, update]}
+  - {apiGroups: [""], resources: [resourcequotas/status], verbs: [patch]}
 {{- end }}
 {{- end }}
 

@@ -3,9 +3,10 @@
 viewer:
   - {apiGroups: [careen.dev], resources: [maintenances], verbs: [get, list, watch]}
   - apiGroups: [""]
-    resources: [nodes, pods, namespaces, services, resourcequotas, serviceaccounts]
+    resources: [nodes, pods, namespaces, services, persistentvolumeclaims, resourcequotas, limitranges, serviceaccounts]
     verbs: [get, list]
-  - {apiGroups: [batch], resources: [jobs], verbs: [list]}
+  - {apiGroups: [apps], resources: [replicasets, deployments, statefulsets, daemonsets], verbs: [list]}
+  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list]}
   - apiGroups: [admissionregistration.k8s.io]

@@ -61,7 +61,6 @@ class ChartValuesTest {
                         "create pods/eviction",
                         "create priorityclasses",
                         "create events",
-                        "patch events",
                         "create leases",
                         "update leases");
     }

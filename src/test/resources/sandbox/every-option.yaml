@@ -1,0 +1,31 @@
+# Every option of the chart that needs no other operator's CRD.
+image: {digest: "sha256:0000000000000000000000000000000000000000000000000000000000000000", pullSecrets: [pull]}
+features:
+  deleteAfter: {enabled: true}
+  quota:
+    secrets: true
+    resources: [{group: networking.k8s.io, resource: ingresses}]
+    replenish: true
+  podGc: {enabled: true, keep: 0, olderThan: 1h30m}
+  serviceAccounts: {enabled: true, names: [default, builder]}
+  jobs: {enabled: true}
+  loadBalancer: {enabled: true}
+  routes: {enabled: true}
+plan: {autoscaledNodes: "pool in (spot, general)"}
+priorityClasses:
+  - {name: highest, value: 1000000000, preemptionPolicy: Never, description: "Goes last: it matters"}
+poller: {interval: 500ms}
+settings:
+  spring.ssl.bundle.watch.file.quiet-period: 200ms
+tls: {secretName: careen-tls}
+service: {port: 443, annotations: {example.com/note: "1"}}
+ingress: {enabled: true, className: edge, host: careen.example.com, tlsSecretName: edge-tls, annotations: {a: b}}
+networkPolicy:
+  enabled: true
+  egress: [{ports: [{port: 6443}]}]
+priorityClassName: system-cluster-critical
+podAnnotations: {example.com/note: "1"}
+podLabels: {team: platform}
+env: [{name: TZ, value: UTC}]
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: [{key: control-plane, operator: Exists}]
