@@ -1,0 +1,93 @@
+import { h } from './dom.js';
+import { count, keyOf, some, words } from './text.js';
+import { badge, TONES } from './widgets.js';
+
+const SEVERITIES = { BLOCKER: ['bad', 'Blocker'], WARNING: ['warn', 'Warning'], INFO: ['info', 'Note'] };
+const ACTIONS = { EVICT: 'Evict', SURGE: 'Surge', WAIT: 'Wait', STAY: 'Stays' };
+
+const isHeld = (plan) => plan.findings.some((finding) => finding.code === 'NODE_HELD');
+const leaving = (pods) => pods.filter((pod) => pod.action !== 'STAY');
+const leavingIn = (plan) => count(leaving(plan.nodes.flatMap((node) => node.pods)).length, 'pod');
+
+export const canStart = (plan) => plan.verdict !== 'BLOCKED' && !isHeld(plan);
+
+export function planView(plan, controls) {
+  // A code is accepted as a whole. One that finds nothing now is still part of the request, so it stays in sight.
+  const byCode = Map.groupBy(plan.findings, (finding) => finding.code);
+  const codes = [...new Set([...byCode.keys(), ...controls.accepted])];
+  return [
+    h('p.banner', { 'data-tone': TONES[plan.verdict] },
+      h('span', {}, h('b', {}, words(plan.verdict)), ' ', summaryOf(plan, controls.accepted))),
+    codes.map((code) => codeView(code, byCode.get(code) ?? [], plan, controls)),
+    controls.shorten('nodes', plan.nodes, 10, (nodes) => nodes.map((node) => nodeView(node, plan))),
+  ];
+}
+
+export function summaryOf(plan, accepted) {
+  const tally = (noun, holds) => {
+    const total = plan.findings.filter(holds).length;
+    return total > 0 && count(total, noun);
+  };
+  const found = [
+    tally('blocker', (finding) => finding.severity === 'BLOCKER'),
+    tally('warning', (finding) => finding.severity === 'WARNING'),
+    tally('accepted finding', (finding) => accepted.has(finding.code)),
+  ].filter(Boolean).join(', ');
+  if (isHeld(plan)) return `${found ? `${found}. ` : ''}It cannot start while another maintenance holds a node.`;
+  return `${leavingIn(plan)} would leave${found ? `, with ${found}` : ''}.`;
+}
+
+/** What the confirmation says. */
+export function consequencesOf(plan, accepted) {
+  const batches = plan.nodes.at(-1).batch;
+  const warnings = new Set(plan.findings.filter((each) => each.severity === 'WARNING').map((each) => each.code));
+  const named = (codes) => [...codes].map(words).join(', ').toLowerCase();
+  return [
+    `This cordons ${some(plan.nodes.map((node) => node.name), 8)} and takes ${leavingIn(plan)} off. `
+      + 'A node stays out of service until you release it.',
+    batches > 1 && `The nodes go in ${batches} batches. The next node starts when you release one.`,
+    warnings.size > 0 && `The plan warns of: ${named(warnings)}.`,
+    accepted.size > 0 && `You accepted: ${named(accepted)}.`,
+  ];
+}
+
+function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
+  const isAccepted = accepted.has(code);
+  const [tone, severity] = isAccepted ? ['info', 'Accepted'] : SEVERITIES[findings[0].severity];
+  const onchange = (event) => onAccept(code, event.target.checked);
+  return h('div.finding', { key: code, 'data-code': code },
+    h('header', {},
+      badge(tone, severity),
+      h('h3', { title: code }, words(code)),
+      (isAccepted || tone !== 'info') && h('label.check', {},
+        h('input', { type: 'checkbox', checked: isAccepted, onchange, 'aria-label': `Accept: ${words(code)}` }),
+        'Accept')),
+    findings.length === 0 && h('p.quiet', {}, 'Nothing in this plan.'),
+    shorten(code, findings, 3, (first) => first.map((finding) => [
+      h('p', {}, plan.nodes.length > 1 && h('b', {}, `${finding.node}: `), finding.message),
+      h('p.remedy', {}, finding.remedy),
+    ])));
+}
+
+function nodeView({ name, batch, pods }, plan) {
+  const moving = leaving(pods);
+  return h('details.moves', { key: name, open: plan.nodes.length <= 2 ? '' : null },
+    h('summary', {},
+      h('b', {}, name),
+      h('span.quiet', {}, plan.nodes.length > 1 && ` batch ${batch},`, ` ${moving.length} of ${count(pods.length, 'pod')} to leave`)),
+    pods.length > 0 && h('table', {},
+      h('thead', {}, h('tr', {}, ['Pod', 'Action', 'Likely to go to'].map((title) => h('th', { scope: 'col' }, title)))),
+      h('tbody', {}, [...moving, ...pods.filter((pod) => pod.action === 'STAY')].map(podView))));
+}
+
+function podView(pod) {
+  return h(pod.action === 'STAY' ? 'tr.quiet' : 'tr', {},
+    h('td', {}, keyOf(pod)),
+    h('td', {}, ACTIONS[pod.action] ?? pod.action),
+    h('td', {}, destinationOf(pod)));
+}
+
+function destinationOf({ action, destination, refusedBy }) {
+  if (refusedBy.length > 0) return `Refused: ${refusedBy.map(words).join(', ').toLowerCase()}`;
+  return destination ?? (action === 'STAY' ? '' : 'Nowhere');
+}
