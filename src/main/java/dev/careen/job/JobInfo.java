@@ -1,0 +1,58 @@
+package dev.careen.job;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A Job that Careen runs, as the route shows it. */
+@Schema(name = "ManagedJob")
+record JobInfo(
+        String namespace,
+        String name,
+        State state,
+
+        @Schema(description = "Why it failed, or the fields that Careen does not implement") @Nullable
+        String reason,
+
+        int active,
+        int succeeded,
+        int failed,
+        @Nullable Integer completions) {
+
+    enum State {
+        UNSUPPORTED,
+        RUNNING,
+        SUSPENDED,
+        COMPLETE,
+        FAILED
+    }
+
+    static JobInfo of(Job job) {
+        JobStatus status = job.status();
+        String reason = job.unsupported().isEmpty()
+                ? status.conditions()
+                        .find(Conditions.FAILING)
+                        .map(Conditions.Entry::reason)
+                        .orElse(null)
+                : String.join(", ", job.unsupported());
+        return new JobInfo(
+                job.namespace(),
+                job.name(),
+                stateOf(job),
+                reason,
+                status.active(),
+                status.tally().successes(),
+                status.tally().failures(),
+                job.completions());
+    }
+
+    private static State stateOf(Job job) {
+        Conditions conditions = job.status().conditions();
+        if (conditions.isFinished()) {
+            return conditions.has(Conditions.COMPLETE) ? State.COMPLETE : State.FAILED;
+        }
+        if (!job.unsupported().isEmpty()) {
+            return State.UNSUPPORTED;
+        }
+        return conditions.has(Conditions.SUSPENDED) ? State.SUSPENDED : State.RUNNING;
+    }
+}

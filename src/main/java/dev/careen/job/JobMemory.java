@@ -1,0 +1,59 @@
+package dev.careen.job;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the leader knows of one Job beyond the view. Losing it costs one list, and the backoff for deleted pods. */
+final class JobMemory {
+    /** A pod that vanishes with its finalizer gets no new version, so the view shows it as it was until the watch catches up. */
+    private final Set<String> released = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean confirmed;
+    private Backoff backoff;
+
+    JobMemory(Duration firstBackoff) {
+        backoff = Backoff.startingAt(firstBackoff);
+    }
+
+    /** Whether the view is known to hold every write made for this Job, by this leader or an earlier one. */
+    boolean isConfirmed() {
+        return confirmed;
+    }
+
+    void doubt() {
+        confirmed = false;
+    }
+
+    void confirm(Collection<JobPod> viewed, Collection<JobPod> live) {
+        Set<String> tracked = trackedAmong(live);
+        viewed.stream().filter(pod -> !tracked.contains(pod.uid())).forEach(this::noteReleased);
+        confirmed = true;
+    }
+
+    void noteReleased(JobPod pod) {
+        released.add(pod.uid());
+    }
+
+    /** The view's pods, corrected by what is known to have happened since. */
+    List<JobPod> corrected(Collection<JobPod> viewed) {
+        released.retainAll(trackedAmong(viewed));
+        return viewed.stream()
+                .map(pod -> released.contains(pod.uid()) ? pod.untracked() : pod)
+                .toList();
+    }
+
+    Instant backoffUntil(Job job, Collection<JobPod> pods, Instant now) {
+        backoff = backoff.seeing(job, pods, now);
+        return backoff.until();
+    }
+
+    private static Set<String> trackedAmong(Collection<JobPod> pods) {
+        return pods.stream().filter(JobPod::tracked).map(JobPod::uid).collect(toSet());
+    }
+}

@@ -1,0 +1,85 @@
+package dev.careen.job;
+
+import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Batches;
+import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Marks;
+import dev.careen.reconcile.Events;
+import dev.careen.reconcile.Leadership;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Carries a {@link Step} out, and records it in Events. */
+@Component
+final class StepRunner {
+    private final JobCalls calls;
+    private final Batches batches;
+    private final Events events;
+
+    StepRunner(JobCalls calls, Batches batches, Events events) {
+        this.calls = calls;
+        this.batches = batches;
+        this.events = events;
+    }
+
+    void run(Job job, Step step, JobMemory memory, Leadership leadership) {
+        if (!step.status().equals(job.status())) {
+            calls.write(job, step.status());
+            announce(job, step.status().conditions());
+        }
+        batches.forEach(step.release(), pod -> {
+            calls.release(pod);
+            memory.noteReleased(pod);
+            if (pod.fateIn(job) == JobPod.Fate.SPARED) {
+                String message = "Pod %s was evicted by maintenance %s, and does not count as a failure"
+                        .formatted(pod.name(), pod.meta().annotation(Marks.EVICTED_BY));
+                events.normal(Resource.JOBS, job, "LostToMaintenance", message);
+            }
+        });
+        batches.forEach(step.discard(), pod -> {
+            if (leadership.holds()) {
+                calls.release(pod);
+                memory.noteReleased(pod);
+                calls.delete(pod);
+            }
+        });
+        batches.forEach(step.stop(), calls::delete);
+        create(job, step.create(), leadership);
+    }
+
+    /** For pods that no Job will count. */
+    void release(List<JobPod> pods) {
+        batches.forEach(pods, calls::release);
+    }
+
+    /** In batches of 1, 2, 4 and so on, so that a quota or a webhook that refuses every pod is asked only once. */
+    private void create(Job job, List<Integer> indexes, Leadership leadership) {
+        try {
+            for (int from = 0; from < indexes.size() && leadership.holds(); from = 2 * from + 1) {
+                batches.forEach(
+                        indexes.subList(from, Math.min(2 * from + 1, indexes.size())),
+                        index -> calls.create(job, index));
+            }
+        } catch (ApiFailure failure) {
+            if (failure.cause("NamespaceTerminating").isEmpty()) {
+                events.warning(Resource.JOBS, job, "FailedCreate", "Error creating: " + failure.explanation());
+                throw failure;
+            }
+        }
+    }
+
+    private void announce(Job job, Conditions conditions) {
+        for (Conditions.Entry entry : conditions.all()) {
+            if (job.status().conditions().all().contains(entry)) {
+                continue;
+            }
+            switch (entry.type()) {
+                case Conditions.COMPLETE -> events.normal(Resource.JOBS, job, "Completed", "Job completed");
+                case Conditions.FAILED -> events.warning(Resource.JOBS, job, entry.reason(), entry.message());
+                case Conditions.SUSPENDED ->
+                    events.normal(Resource.JOBS, job, entry.isTrue() ? "Suspended" : "Resumed", entry.message());
+                default -> {}
+            }
+        }
+    }
+}
