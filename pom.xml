@@ -91,6 +91,11 @@
       <artifactId>pcollections</artifactId>
       <version>5.0.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.seancfoley</groupId>
+      <artifactId>ipaddress</artifactId>
+      <version>5.6.2</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
