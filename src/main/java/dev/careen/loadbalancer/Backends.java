@@ -1,0 +1,46 @@
+package dev.careen.loadbalancer;
+
+import dev.careen.cluster.Ips;
+import dev.careen.cluster.model.Marks;
+import dev.careen.cluster.model.Node;
+import inet.ipaddr.IPAddress;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Which nodes take traffic. Cordoned and unready ones do, for as long as they pass their health checks. */
+final class Backends {
+    private Backends() {}
+
+    /** The nodes in service that have an address of the same family. */
+    static List<Frontend.Backend> like(IPAddress frontend, Collection<Node> nodes) {
+        return nodes.stream()
+                .filter(node -> !isExcluded(node))
+                .flatMap(node -> Ips.firstLike(frontend, node.internalAddresses())
+                        .map(address -> new Frontend.Backend(node.name(), address))
+                        .stream())
+                .toList();
+    }
+
+    static boolean isExcluded(Node node) {
+        String label = node.meta().labels().getOrDefault(Marks.EXCLUDE_FROM_BALANCERS, "false");
+        return !label.equalsIgnoreCase("false")
+                || node.meta().isTerminating()
+                || node.hasTaint("ToBeDeletedByClusterAutoscaler");
+    }
+
+    static String markOf(Node node) {
+        return node.meta().annotation(Marks.BALANCER);
+    }
+
+    /** The {@link Marks#BALANCER} of a node that gets no new connections; empty for none. */
+    static String markAfterLeaving(Node node, boolean anyFrontend, Predicate<String> busy) {
+        if (!anyFrontend) {
+            return "";
+        }
+        if (!markOf(node).equals(Marks.DRAINED) && busy.test(node.name())) {
+            return Marks.SERVING;
+        }
+        return isExcluded(node) ? Marks.DRAINED : "";
+    }
+}
