@@ -18,9 +18,9 @@ import dev.careen.plan.Turn;
 import dev.careen.plan.Wait;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -70,9 +70,9 @@ final class Evictions implements AutoCloseable {
 
     private final ExecutorService senders;
     private final MeterRegistry meters;
-    private final Clock clock;
+    private final InstantSource clock;
 
-    Evictions(ClusterSettings settings, MeterRegistry meters, Clock clock) {
+    Evictions(ClusterSettings settings, MeterRegistry meters, InstantSource clock) {
         this.senders = Threads.pool("eviction", settings.concurrency());
         this.meters = meters;
         this.clock = clock;

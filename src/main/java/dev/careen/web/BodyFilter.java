@@ -9,10 +9,6 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.Enumeration;
-import java.util.List;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -54,26 +50,17 @@ final class BodyFilter extends OncePerRequestFilter {
 
     private static final class Buffered extends HttpServletRequestWrapper {
         private final ByteArrayInputStream body;
-        private final String type;
 
         Buffered(HttpServletRequest request, byte[] body) {
             super(request);
             this.body = new ByteArrayInputStream(body);
-            boolean declaredJson = String.valueOf(request.getContentType()).contains("json");
-            this.type = declaredJson ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_YAML_VALUE;
         }
 
-        /** Whatever is not declared as JSON is read as YAML, of which JSON is a part. */
+        /** Spring would rebuild the body of a form from its parameters. */
         @Override
         public String getContentType() {
-            return type;
-        }
-
-        @Override
-        public Enumeration<String> getHeaders(String name) {
-            return name.equalsIgnoreCase(HttpHeaders.CONTENT_TYPE)
-                    ? Collections.enumeration(List.of(type))
-                    : super.getHeaders(name);
+            String type = super.getContentType();
+            return type == null || type.contains("form-urlencoded") ? MediaType.APPLICATION_YAML_VALUE : type;
         }
 
         @Override

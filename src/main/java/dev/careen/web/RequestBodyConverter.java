@@ -10,7 +10,7 @@ import org.springframework.http.converter.AbstractHttpMessageConverter;
 /** Has {@link RequestBodies} read every {@code @RequestBody} that is a record. */
 final class RequestBodyConverter extends AbstractHttpMessageConverter<Object> {
     RequestBodyConverter() {
-        super(MediaType.APPLICATION_JSON, MediaType.APPLICATION_YAML);
+        super(MediaType.ALL);
     }
 
     @Override
@@ -20,8 +20,8 @@ final class RequestBodyConverter extends AbstractHttpMessageConverter<Object> {
 
     @Override
     protected Object readInternal(Class<?> type, HttpInputMessage message) throws IOException {
-        boolean json =
-                MediaType.APPLICATION_JSON.isCompatibleWith(message.getHeaders().getContentType());
+        // Whatever is not declared as JSON is read as YAML, of which JSON is a part.
+        boolean json = String.valueOf(message.getHeaders().getContentType()).contains("json");
         return RequestBodies.read(message.getBody().readAllBytes(), json, type);
     }
 
