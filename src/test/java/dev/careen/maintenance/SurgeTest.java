@@ -1,0 +1,82 @@
+package dev.careen.maintenance;
+
+import static dev.careen.maintenance.Drain.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.SideBySide;
+import dev.careen.cluster.model.Marks;
+import dev.careen.sandbox.Pods;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+class SurgeTest extends OnSharedSandbox {
+    @SideBySide
+    void getsPastABudgetOfZeroWithoutWritingTheDeployment() {
+        shop.deployment("web").on("a", "a", "b").readyAfter(0.3).create();
+        shop.budget("web", "minAvailable: 100%");
+        JsonNode generation = shop.kube().get(shop.path("deployments/web")).at("/metadata/generation");
+
+        drain.start("surge: true").reaches("Drained");
+
+        assertThat(shop.pods()).hasSize(3).allMatch(Pods::isReady);
+        assertThat(shop.kube().get(shop.path("deployments/web")).at("/metadata/generation"))
+                .isEqualTo(generation);
+    }
+
+    /** Starts a surge whose replacement never becomes Ready, and returns the old pod's UID. */
+    private String stuckSurge(String request) {
+        shop.deployment("web").on("a").neverReady().create();
+        shop.service("web");
+        String old = Pods.uid(shop.pods().get(0));
+        drain.start(request).waitsOn("leaves once its replacement is Ready");
+        return old;
+    }
+
+    private void assertUndone(String old) {
+        eventually(() -> assertThat(shop.pods()).singleElement().satisfies(pod -> {
+            assertThat(Pods.uid(pod)).isEqualTo(old);
+            assertThat(pod.at("/metadata/ownerReferences")).hasSize(1);
+            assertThat(pod.at("/metadata/annotations").toString()).doesNotContain("careen");
+        }));
+    }
+
+    @SideBySide
+    void isUndoneOnCancellation() {
+        String old = stuckSurge("surge: true");
+
+        drain.cancel();
+
+        assertUndone(old);
+    }
+
+    @SideBySide
+    void isUndoneOnTimeout() {
+        String old = stuckSurge("{surge: true, timeout: 3s}");
+
+        drain.reaches("Failed");
+
+        assertUndone(old);
+    }
+
+    @SideBySide
+    void thePodLeavesIfItsOwnerScalesToZero() {
+        stuckSurge("surge: true");
+
+        shop.kube().patch(shop.path("deployments/web"), "spec: {replicas: 0}");
+
+        drain.reaches("Drained");
+        assertThat(shop.podsOn("a")).isEmpty();
+    }
+
+    @SideBySide
+    void aMarkedPodWithoutMaintenanceOrOwnerIsEvicted() {
+        String mark =
+                "{\"maintenance\": \"lost\", \"hash\": \"x\", \"owner\": {\"apiVersion\": \"apps/v1\", \"kind\": \"ReplicaSet\", \"name\": \"gone\", \"uid\": \"u\"}}";
+        shop.pod("stray").on("a").create();
+
+        shop.kube()
+                .patch(shop.path("pods/stray"), Map.of("metadata", Map.of("annotations", Map.of(Marks.SURGE, mark))));
+
+        eventually(() -> assertThat(shop.pods()).isEmpty());
+    }
+}
