@@ -29,7 +29,7 @@ export function maintenanceView(maintenance, { onRelease, onRemove, shorten }) {
         .filter(Boolean).join(' · ')),
       !cancelled && button(`${removal}…`, () => onRemove(maintenance), { 'aria-label': `${removal} ${name}` })),
     !isSaidBelow && phase !== 'Drained' && !isOver && message && h('p.quiet', {}, message),
-    !isOver && shorten(name, nodes, 10, (first) => h('ul', {}, first.map((node) =>
+    !isOver && shorten(name, nodes, 6, (first) => h('ul', {}, first.map((node) =>
       nodeView(node, !cancelled && (() => onRelease(maintenance, node)))))));
 }
 

@@ -74,10 +74,11 @@ function verdictOf({ verdict, codes }) {
 }
 
 function remarksOn({ ready, cordoned, cordon, maintenance }) {
-  const how = cordon ? `by ${cordon.by}, ${time(cordon.at)}` : 'outside Careen';
   return [
     ready === false && 'Not ready',
-    cordoned && `Cordoned ${how}${cordon?.reason ? `: ${cordon.reason}` : ''}`,
-    maintenance && `Held by ${maintenance}`,
+    cordoned && !cordon && 'Cordoned outside Careen',
+    cordon && `Cordoned by ${cordon.by}${cordon.reason ? `: ${cordon.reason}` : ''}`,
+    cordon && `Since ${time(cordon.at)}`,
+    maintenance && `Held by maintenance ${maintenance}`,
   ].filter(Boolean);
 }

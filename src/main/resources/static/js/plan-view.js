@@ -74,7 +74,7 @@ function nodeView({ name, batch, pods }, plan) {
   return h('details.moves', { key: name, open: plan.nodes.length <= 2 ? '' : null },
     h('summary', {},
       h('b', {}, name),
-      h('span.quiet', {}, plan.nodes.length > 1 && ` batch ${batch},`, ` ${moving.length} of ${count(pods.length, 'pod')} to leave`)),
+      h('span.quiet', {}, plan.nodes.length > 1 && ` batch ${batch},`, ` ${count(moving.length, 'pod')} to leave`)),
     pods.length > 0 && h('table', {},
       h('thead', {}, h('tr', {}, ['Pod', 'Action', 'Likely to go to'].map((title) => h('th', { scope: 'col' }, title)))),
       h('tbody', {}, [...moving, ...pods.filter((pod) => pod.action === 'STAY')].map(podView))));

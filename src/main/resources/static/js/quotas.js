@@ -1,7 +1,7 @@
 import { byId, h } from './dom.js';
 import { mountList } from './polled-list.js';
 import { amountOf } from './quantity.js';
-import { keyOf, some } from './text.js';
+import { keyOf } from './text.js';
 
 const NEARLY_FULL = 0.85;
 
@@ -18,15 +18,16 @@ export function mountQuotas() {
 }
 
 function quotaView(quota) {
+  const largest = quota.consumers.slice(0, 3).map((consumer) => consumer.name);
   return h('article.quota', { key: keyOf(quota) },
     h('h3', {}, keyOf(quota)),
     Object.entries(quota.resources).map(([resource, figures]) => barView(resource, figures)),
-    quota.consumers.length > 0 && h('p.quiet', {}, `Largest: ${some(quota.consumers.slice(0, 3).map((each) => each.name))}`));
+    largest.length > 0 && h('p.quiet', {}, `Used most by ${largest.join(', ')}`));
 }
 
 function barView(resource, { hard, used, recorded, notCounted }) {
   const differs = recorded != null && (used == null || amountOf(recorded) !== amountOf(used));
-  const remark = [notCounted, differs && `Its status records ${recorded}.`].filter(Boolean).join(' ');
+  const remark = [notCounted && `Not counted: ${notCounted}.`, differs && `Its status records ${recorded}.`].filter(Boolean).join(' ');
   return h('div.bar', { key: resource, 'data-resource': resource },
     h('span', {}, resource),
     used == null ? [h('span.figures', {}, `unknown of ${hard}`), h('span.unknown', {})] : meterView(resource, used, hard),
@@ -40,6 +41,6 @@ function meterView(resource, used, hard) {
   const state = amount > limit ? 'over' : share === 1 ? 'full' : `${Math.floor(share * 100)}%`;
   return [
     h('span.figures', {}, `${used} of ${hard} · ${state}`),
-    h('meter', { value: share, 'data-tone': tone, 'aria-label': resource }),
+    h('progress', { role: 'meter', value: share, 'data-tone': tone, 'aria-label': resource, 'aria-valuetext': state }),
   ];
 }
