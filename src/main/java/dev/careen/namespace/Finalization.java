@@ -49,10 +49,10 @@ final class Finalization {
                 throw refusal(content);
             }
             JsonNode finalized = Conflicts.retry(() -> dropToken(api));
-            return Termination.of(finalized, content, clock.instant()).after(true, sweep.deleted());
+            return Termination.after(finalized, content, clock.instant(), true, sweep.deleted());
         } catch (ApiFailure failure) {
             if (failure.isNotFound() && api.find(address).isEmpty()) {
-                return Termination.GONE.after(true, sweep.deleted());
+                return Termination.after(Json.object(), Content.NONE, clock.instant(), true, sweep.deleted());
             }
             throw failure;
         }
@@ -88,13 +88,10 @@ final class Finalization {
         return api.replace(address.sub("status"), namespace);
     }
 
+    /** It writes even if the token is gone already: only a write makes the server remove a namespace that has none. */
     private JsonNode dropToken(KubeApi writer) {
         ObjectNode namespace = read();
-        List<String> tokens = Termination.tokensOf(namespace);
-        if (!tokens.contains(request.dropped())) {
-            return namespace;
-        }
-        List<String> kept = tokens.stream()
+        List<String> kept = Termination.tokensOf(namespace).stream()
                 .filter(token -> !token.equals(request.dropped()))
                 .distinct()
                 .sorted()
@@ -120,7 +117,7 @@ final class Finalization {
     }
 
     private Problem refusal(Content content) {
-        Termination report = Termination.of(read(), content, clock.instant()).after(false, sweep.deleted());
+        Termination report = Termination.after(read(), content, clock.instant(), false, sweep.deleted());
         String failed = sweep.failureAmong(content.objects())
                 .map(failure -> " Careen " + failure.getMessage() + ".")
                 .orElse("");

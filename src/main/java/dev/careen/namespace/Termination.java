@@ -53,19 +53,30 @@ record Termination(
 
     private static final int MOST_SHOWN = 5000;
 
-    static final Termination GONE =
-            new Termination("Deleted", 0, List.of(), List.of(), Map.of(), List.of(), List.of(), List.of(), null, null);
-
     @Schema(name = "RemainingObject")
     record Remaining(String resource, String name, List<String> finalizers) {}
 
     static Termination of(JsonNode namespace, Content content, Instant now) {
+        return report(namespace, content, now, null, null);
+    }
+
+    /** The report after an attempt to finalize. A namespace that has gone is an empty object. */
+    static Termination after(
+            JsonNode namespace, Content content, Instant now, boolean finalized, Collection<Leftover> deleted) {
+        return report(namespace, content, now, finalized, counted(deleted));
+    }
+
+    private static Termination report(
+            JsonNode namespace,
+            Content content,
+            Instant now,
+            @Nullable Boolean finalized,
+            @Nullable Map<String, Long> deleted) {
         Meta meta = Meta.from(namespace);
         List<String> tokens = tokensOf(namespace);
-        boolean released =
-                meta.isTerminating() && tokens.isEmpty() && meta.finalizers().isEmpty();
+        boolean released = Boolean.TRUE.equals(finalized) && tokens.isEmpty() && meta.finalizers().isEmpty();
         return new Termination(
-                released ? GONE.phase : Json.text(namespace.path("status"), "phase"),
+                released ? "Deleted" : Json.text(namespace.path("status"), "phase"),
                 estimate(meta, content, now),
                 tokens,
                 content.objects().stream()
@@ -79,27 +90,11 @@ record Termination(
                 counted(content.objects()),
                 content.unavailableApis(),
                 content.unlisted(),
-                meta.isTerminating() && !released ? causes(meta, tokens, content) : List.of(),
-                null,
-                null);
+                meta.isTerminating() && !released ? causes(meta, tokens, content) : List.of(), finalized, deleted);
     }
 
     static List<String> tokensOf(JsonNode namespace) {
         return Json.strings(namespace.at("/spec/finalizers"));
-    }
-
-    Termination after(boolean tokenDropped, Collection<Leftover> swept) {
-        return new Termination(
-                phase,
-                estimateSeconds,
-                finalizers,
-                remaining,
-                counts,
-                unavailableApis,
-                unlisted,
-                causes,
-                tokenDropped,
-                counted(swept));
     }
 
     private static long estimate(Meta namespace, Content content, Instant now) {

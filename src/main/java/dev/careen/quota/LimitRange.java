@@ -104,6 +104,9 @@ public record LimitRange(Meta meta, Amounts defaultRequests, Amounts defaultLimi
                 }
             });
         });
+        if (pod.hasPodLevel() && !defaultRequests.isEmpty()) {
+            pod.podLevelFaults().forEach(fault -> found.add("with its defaults, " + fault));
+        }
         Compute own = pod.withOverhead(Amounts.NONE);
         found.addAll(violations("Pod", "the pod", own.requests(), own.limits()));
         return found;

@@ -1,6 +1,7 @@
 package dev.careen.cluster.model;
 
 import dev.careen.cluster.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -51,6 +52,24 @@ public record Compute(
                 : all().flatMap(each -> Stream.of(each.requests(), each.limits()));
         return asked.allMatch(
                 amounts -> amounts.get("cpu").isZero() && amounts.get("memory").isZero());
+    }
+
+    /** Where its containers ask for more than the pod as a whole does, which the API server refuses. */
+    public List<String> podLevelFaults() {
+        List<String> faults = new ArrayList<>();
+        Amounts together = peak(Container::requests);
+        Amounts highest = all().map(Container::limits).reduce(Amounts.NONE, Amounts::max);
+        podRequests.orElse(podLimits).sorted().forEach((name, own) -> {
+            if (together.get(name).exceeds(own)) {
+                faults.add("the containers request %s of %s, but the pod only %s".formatted(together.get(name), name, own));
+            }
+        });
+        podLimits.sorted().forEach((name, own) -> {
+            if (highest.get(name).exceeds(own)) {
+                faults.add("a container's %s limit of %s is above the pod's of %s".formatted(name, highest.get(name), own));
+            }
+        });
+        return faults;
     }
 
     /** Whether some container leaves one of these requests or limits unset. */

@@ -1,5 +1,6 @@
 package dev.careen.quota.manifest;
 
+import dev.careen.cluster.model.PodSpec;
 import dev.careen.cluster.model.Quantity;
 import java.util.List;
 import java.util.stream.Stream;
@@ -78,6 +79,10 @@ final class Shapes {
         }
         resources(spec.at("resources"));
         spec.at("overhead").quantities();
+        if (spec.at("resources").isSet()) {
+            List<String> faults = PodSpec.from(spec.value()).compute().podLevelFaults();
+            spec.at("resources").check(faults.isEmpty(), String.join("; ", faults));
+        }
         spec.at("activeDeadlineSeconds").count();
         spec.at("hostNetwork").flag();
         spec.at("priorityClassName").text();

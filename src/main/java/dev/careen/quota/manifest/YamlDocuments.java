@@ -3,6 +3,9 @@ package dev.careen.quota.manifest;
 import dev.careen.cluster.Json;
 import dev.careen.cluster.Text;
 import dev.careen.web.Problem;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -28,10 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class YamlDocuments {
     /** The parser copies a long scalar again with each buffer that it reads, so the default of 1 KiB is quadratic. */
-    private static final LoadSettings SETTINGS = LoadSettings.builder()
-            .setBufferSize(256 * 1024)
-            .setCodePointLimit(Integer.MAX_VALUE)
-            .build();
+    private static final int LARGEST_BUFFER = 256 * 1024;
 
     private record Anchored(JsonNode tree, int tokens, int height) {}
 
@@ -45,11 +45,25 @@ final class YamlDocuments {
     private int reach;
 
     private YamlDocuments(String text) {
-        this.events = new Parse(SETTINGS).parseString(text).iterator();
+        LoadSettings settings = LoadSettings.builder()
+                .setBufferSize(Math.min(text.length() + 2, LARGEST_BUFFER))
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .build();
+        this.events = new Parse(settings).parseReader(sparing(text)).iterator();
     }
 
     static List<Document> in(String text) {
         return new YamlDocuments(text).all();
+    }
+
+    /** The parser overruns a buffer that is filled up to the first half of a surrogate pair, so one place stays free. */
+    private static Reader sparing(String text) {
+        return new StringReader(text) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                return super.read(buffer, offset, length > 1 ? length - 1 : length);
+            }
+        };
     }
 
     private List<Document> all() {
