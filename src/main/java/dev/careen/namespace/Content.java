@@ -25,8 +25,7 @@ record Content(List<Leftover> objects, List<Unlisted> unlisted, List<String> una
 
     static Content read(KubeApi api, Batches batches, String namespace) {
         Discovery discovery = Discovery.read(api);
-        List<Resource> resources = discovery.supporting("list", "delete").stream()
-                .map(Discovery.Served::resource)
+        List<Resource> resources = discovery.namespaced("list", "delete").stream()
                 // The same events are served by the core group.
                 .filter(resource -> !resource.toString().equals("events.events.k8s.io"))
                 .sorted(comparing(Resource::toString))

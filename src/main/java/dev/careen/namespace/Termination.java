@@ -74,7 +74,9 @@ record Termination(
             @Nullable Map<String, Long> deleted) {
         Meta meta = Meta.from(namespace);
         List<String> tokens = tokensOf(namespace);
-        boolean released = Boolean.TRUE.equals(finalized) && tokens.isEmpty() && meta.finalizers().isEmpty();
+        boolean released = Boolean.TRUE.equals(finalized)
+                && tokens.isEmpty()
+                && meta.finalizers().isEmpty();
         return new Termination(
                 released ? "Deleted" : Json.text(namespace.path("status"), "phase"),
                 estimate(meta, content, now),
@@ -90,7 +92,9 @@ record Termination(
                 counted(content.objects()),
                 content.unavailableApis(),
                 content.unlisted(),
-                meta.isTerminating() && !released ? causes(meta, tokens, content) : List.of(), finalized, deleted);
+                meta.isTerminating() && !released ? causes(meta, tokens, content) : List.of(),
+                finalized,
+                deleted);
     }
 
     static List<String> tokensOf(JsonNode namespace) {

@@ -128,8 +128,7 @@ final class Counter implements Reconciler {
         Sources before = sources;
         try {
             if (!open.isEmpty()) {
-                Discovery.read(api).supporting("list", "watch").stream()
-                        .map(Discovery.Served::resource)
+                Discovery.read(api).namespaced("list", "watch").stream()
                         .filter(resource -> open.contains(ObjectCharges.COUNT + resource))
                         .forEach(this::register);
                 complaint.clear();

@@ -6,6 +6,7 @@ import dev.careen.cluster.Json;
 import dev.careen.cluster.Names;
 import dev.careen.cluster.api.Address;
 import dev.careen.cluster.api.ApiFailure;
+import dev.careen.cluster.api.Discovery;
 import dev.careen.cluster.api.KubeApi;
 import dev.careen.cluster.api.Resource;
 import dev.careen.cluster.model.Claim;
@@ -71,7 +72,7 @@ final class QuotaChecks {
         for (Kind<?> kind : List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, Claim.KIND)) {
             cluster = withPosted(cluster, kind, manifests);
         }
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(unserved(caller, manifests));
         Map<String, JsonNode> stored = new HashMap<>();
         for (Resource resource : charged) {
             try {
@@ -112,6 +113,20 @@ final class QuotaChecks {
                     .forEach(source -> resources.add(source.kind().resource()));
         }
         return resources;
+    }
+
+    /** A mistyped kind would cost nothing. A custom one may just be waiting for its definition. */
+    private static List<String> unserved(Caller caller, List<Manifest> manifests) {
+        List<Manifest> others =
+                manifests.stream().filter(each -> each.form() == Form.OTHER).toList();
+        if (others.isEmpty()) {
+            return List.of();
+        }
+        Discovery cluster = Discovery.read(caller.api());
+        return others.stream()
+                .filter(each -> !each.isServedBy(cluster))
+                .map(each -> each + " is not counted: the cluster does not have that kind yet.")
+                .toList();
     }
 
     /** A mistyped namespace has no quotas, and anything would fit it. */

@@ -1,13 +1,13 @@
 package dev.careen.namespace;
 
-import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
-import static com.github.tomakehurst.wiremock.client.WireMock.deleteRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.absent;
+import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 import static com.github.tomakehurst.wiremock.client.WireMock.delete;
+import static com.github.tomakehurst.wiremock.client.WireMock.deleteRequestedFor;
+import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.jsonResponse;
 import static com.github.tomakehurst.wiremock.client.WireMock.matchingJsonPath;
-import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
 import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static com.github.tomakehurst.wiremock.client.WireMock.put;
 import static com.github.tomakehurst.wiremock.client.WireMock.putRequestedFor;
@@ -91,7 +91,9 @@ class FinalizationTest {
 
         assertThat(run().finalized()).isTrue();
         server.verify(2, realFinalizes());
-        server.verify(1, realFinalizes().withRequestBody(matchingJsonPath("$.spec.finalizers[0]", equalTo("example.com/new"))));
+        server.verify(
+                1,
+                realFinalizes().withRequestBody(matchingJsonPath("$.spec.finalizers[0]", equalTo("example.com/new"))));
     }
 
     @Test

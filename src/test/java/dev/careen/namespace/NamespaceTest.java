@@ -18,7 +18,8 @@ import tools.jackson.databind.JsonNode;
 
 /** On an API server without a namespace controller, so that whatever happens is Careen's doing. */
 class NamespaceTest {
-    private static final String HELD = "{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/a, example.com/b]}}";
+    private static final String HELD =
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/a, example.com/b]}}";
     private static final String BOTH = "removeFinalizers: [example.com/a, example.com/b]";
 
     private static Sandbox sandbox;
@@ -34,7 +35,8 @@ class NamespaceTest {
                 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
                  spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widgets},
                         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}""");
-        careen = RunningCareen.using(ChartRoles.kubeconfig(sandbox, "replicas=1")).start();
+        careen = RunningCareen.using(ChartRoles.kubeconfig(sandbox, "replicas=1"))
+                .start();
     }
 
     @AfterAll
@@ -57,7 +59,8 @@ class NamespaceTest {
         assertThat(report.at("/causes/0").asString()).contains("example.com/a holds configmaps/held");
 
         JsonNode refused = refusal("removeFinalizers: [example.com/a]", "CONTENT_REMAINS");
-        assertThat(refused.path("remaining")).isEqualTo(Json.of("[{resource: configmaps, name: held, finalizers: [example.com/b]}]"));
+        assertThat(refused.path("remaining"))
+                .isEqualTo(Json.of("[{resource: configmaps, name: held, finalizers: [example.com/b]}]"));
         assertThat(refused.path("finalized").asBoolean()).isFalse();
 
         assertThat(finalize(BOTH).ok().path("phase").asString()).isEqualTo("Deleted");
@@ -75,7 +78,8 @@ class NamespaceTest {
         old.kube().delete(self);
         List<JsonNode> before = everything();
 
-        assertThat(careen.post(self + "/finalize?dryRun=true").json().path("counts")).isEqualTo(Json.of("configmaps: 1"));
+        assertThat(careen.post(self + "/finalize?dryRun=true").json().path("counts"))
+                .isEqualTo(Json.of("configmaps: 1"));
         JsonNode trial = careen.post(self + "/finalize?dryRun=true", BOTH).ok();
 
         assertThat(trial.path("deleted")).isEqualTo(Json.of("{configmaps: 1, pods: 1}"));
@@ -89,7 +93,11 @@ class NamespaceTest {
         pod("done", "{nodeName: a, terminationGracePeriodSeconds: 900}");
         old.kube().patch(old.path("pods/done/status"), "status: {phase: Succeeded}");
         old.kube().delete(self);
-        assertThat(careen.get(self + "/termination").ok().path("estimateSeconds").asInt()).isEqualTo(600);
+        assertThat(careen.get(self + "/termination")
+                        .ok()
+                        .path("estimateSeconds")
+                        .asInt())
+                .isEqualTo(600);
 
         JsonNode refused = refusal("{}", "CONTENT_REMAINS");
 
@@ -104,15 +112,18 @@ class NamespaceTest {
         old.apply(HELD);
         old.kube().delete(self);
 
-        assertThat(finalize("orphan: true").ok().at("/remaining/0/name").asString()).isEqualTo("held");
+        assertThat(finalize("orphan: true").ok().at("/remaining/0/name").asString())
+                .isEqualTo("held");
 
         assertThat(old.kube().exists(self)).isFalse();
-        assertThat(old.kube().get(old.path("configmaps/held")).at("/metadata/finalizers")).hasSize(2);
+        assertThat(old.kube().get(old.path("configmaps/held")).at("/metadata/finalizers"))
+                .hasSize(2);
     }
 
     @Test
     void onlyTheGivenTokenIsDropped() {
-        JsonNode tokens = Json.merge(Json.object(old.kube().get(self)), "spec: {finalizers: [kubernetes, example.com/z]}");
+        JsonNode tokens =
+                Json.merge(Json.object(old.kube().get(self)), "spec: {finalizers: [kubernetes, example.com/z]}");
         old.kube().call("PUT", self + "/finalize", tokens).ok();
         old.kube().delete(self);
 
@@ -130,7 +141,8 @@ class NamespaceTest {
         JsonNode bare = Json.merge(Json.object(old.kube().get(self)), "spec: {finalizers: []}");
         old.kube().call("PUT", self + "/finalize", bare).ok();
         old.kube().delete(self);
-        assertThat(careen.get(self + "/termination").ok().path("phase").asString()).isEqualTo("Terminating");
+        assertThat(careen.get(self + "/termination").ok().path("phase").asString())
+                .isEqualTo("Terminating");
 
         assertThat(finalize("{}").ok().path("deleted")).isEqualTo(Json.of("configmaps: 1"));
         assertThat(old.kube().exists(self)).isFalse();
@@ -147,7 +159,8 @@ class NamespaceTest {
         try {
             waitFor("discovery", () -> !unavailableApis().isEmpty());
 
-            assertThat(refusal("{}", "CONTENT_UNKNOWN").path("unavailableApis")).isEqualTo(Json.of("[metrics.example.com/v1]"));
+            assertThat(refusal("{}", "CONTENT_UNKNOWN").path("unavailableApis"))
+                    .isEqualTo(Json.of("[metrics.example.com/v1]"));
         } finally {
             old.kube().delete(service);
             waitFor("discovery", () -> unavailableApis().isEmpty());
@@ -172,7 +185,8 @@ class NamespaceTest {
 
     @Test
     void aSlipInTheBodyIsRefused() {
-        for (String body : List.of("removeFinalizers: ['*']", "removeFinalizers: [null]", "token: ''", "orphans: true")) {
+        for (String body :
+                List.of("removeFinalizers: ['*']", "removeFinalizers: [null]", "token: ''", "orphans: true")) {
             assertThat(finalize(body).status()).as(body).isEqualTo(400);
         }
     }
@@ -187,7 +201,8 @@ class NamespaceTest {
 
     private JsonNode refusal(String body, String code) {
         Reply reply = finalize(body);
-        assertThat(reply.status() + " " + reply.json().path("code").asString("")).isEqualTo("409 " + code);
+        assertThat(reply.status() + " " + reply.json().path("code").asString(""))
+                .isEqualTo("409 " + code);
         return reply.json();
     }
 
@@ -196,7 +211,8 @@ class NamespaceTest {
     }
 
     private List<JsonNode> everything() {
-        return List.of(old.kube().get(self), Json.of(old.pods()), Json.of(old.kube().list(old.path("configmaps"))));
+        return List.of(
+                old.kube().get(self), Json.of(old.pods()), Json.of(old.kube().list(old.path("configmaps"))));
     }
 
     private void pod(String name, String spec) {

@@ -34,7 +34,8 @@ class GarbageTest {
         finished("newest", 90);
         pod("running", "status: {phase: Running}");
 
-        assertThat(collected(new Policy("", 1, HOUR))).containsExactly("evicted EVICTED", "older FINISHED", "old FINISHED");
+        assertThat(collected(new Policy("", 1, HOUR)))
+                .containsExactly("evicted EVICTED", "older FINISHED", "old FINISHED");
         assertThat(collected(new Policy("", 4, HOUR))).isEmpty();
         assertThat(collected(new Policy("other", 0, HOUR))).isEmpty();
     }
@@ -45,7 +46,8 @@ class GarbageTest {
         finished("just-old-enough", 60);
         pod("never-started", EVICTED, "metadata: {creationTimestamp: '2030-01-01T10:00:00Z'}");
 
-        assertThat(collected(new Policy("", 0, HOUR))).containsExactly("never-started EVICTED", "just-old-enough FINISHED");
+        assertThat(collected(new Policy("", 0, HOUR)))
+                .containsExactly("never-started EVICTED", "just-old-enough FINISHED");
     }
 
     @Test

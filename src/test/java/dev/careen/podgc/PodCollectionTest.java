@@ -3,12 +3,12 @@ package dev.careen.podgc;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.cluster.api.Batches;
 import dev.careen.cluster.api.KubeApi;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.view.ClusterView;
 import dev.careen.cluster.view.Snapshot;
-import dev.careen.cluster.api.Batches;
 import dev.careen.reconcile.Leadership;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
@@ -63,8 +63,11 @@ class PodCollectionTest {
         awaitFinished(1010);
 
         assertThat(careen.post("pods/collect", "{keep: 0}").items()).isEmpty();
-        JsonNode preview = careen.post("pods/collect?dryRun=true", all.replace("keep: 0", "keep: 1005")).ok();
-        assertThat(preview.path("items")).hasSize(5).allMatch(item -> item.path("reason").asString().equals("EVICTED"));
+        JsonNode preview = careen.post("pods/collect?dryRun=true", all.replace("keep: 0", "keep: 1005"))
+                .ok();
+        assertThat(preview.path("items"))
+                .hasSize(5)
+                .allMatch(item -> item.path("reason").asString().equals("EVICTED"));
 
         JsonNode batch = careen.post("pods/collect", all).ok();
         assertThat(batch.path("items")).hasSize(1000);
@@ -101,7 +104,8 @@ class PodCollectionTest {
 
     @Test
     void theScheduleTakesOldOrphanedAndStuckPods() {
-        String off = shop.node("off").taint("node.kubernetes.io/out-of-service", "", "NoExecute")
+        String off = shop.node("off")
+                .taint("node.kubernetes.io/out-of-service", "", "NoExecute")
                 .with("status: {conditions: [{type: Ready, status: Unknown}]}")
                 .create();
         finish(pod("ancient", node), "{phase: Succeeded, startTime: '2001-01-01T00:00:00Z'}");
@@ -113,9 +117,11 @@ class PodCollectionTest {
         shop.kube().delete(unscheduled);
         shop.kube().delete(shop.nodePath("b"));
 
-        waitFor("the schedule", () -> names().equals(List.of("orphan", "recent", "stopping", "unscheduled"))
-                && Pods.isTerminating(shop.kube().get(orphan))
-                && Pods.isFinished(shop.kube().get(unscheduled)));
+        waitFor(
+                "the schedule",
+                () -> names().equals(List.of("orphan", "recent", "stopping", "unscheduled"))
+                        && Pods.isTerminating(shop.kube().get(orphan))
+                        && Pods.isFinished(shop.kube().get(unscheduled)));
         assertThat(shop.kube().get(orphan).path("status").toString()).contains("Failed", "DeletionByPodGC");
     }
 
@@ -123,19 +129,25 @@ class PodCollectionTest {
     void aNodeIsGoneOnlyAfterItsQuarantineAndALiveRead() {
         pod("live", node);
         ClusterView view = careen.bean(ClusterView.class);
-        waitFor("the pod", () -> !view.snapshot().of(Pod.KIND).in(shop.namespace()).isEmpty());
+        waitFor(
+                "the pod",
+                () -> !view.snapshot().of(Pod.KIND).in(shop.namespace()).isEmpty());
         Pod lost = Pod.from(Json.of("{metadata: {namespace: x, name: y}, spec: {nodeName: never}}"));
         Snapshot lagging = view.snapshot().without(Node.KIND, node).with(Pod.KIND, lost);
         Policy policy = new Policy("", 0, Duration.ZERO);
         KubeApi api = careen.bean(KubeApi.class);
 
-        assertThat(quarantine(Duration.ofHours(1)).goneNodes(api, lagging, policy)).isEmpty();
-        assertThat(quarantine(Duration.ZERO).goneNodes(api, lagging, policy)).contains("never").doesNotContain(node);
+        assertThat(quarantine(Duration.ofHours(1)).goneNodes(api, lagging, policy))
+                .isEmpty();
+        assertThat(quarantine(Duration.ZERO).goneNodes(api, lagging, policy))
+                .contains("never")
+                .doesNotContain(node);
     }
 
     @Test
     void aStatefulSetsPodIsForceDeletedOnlyIfItsNodeIsDown() {
-        String owned = "metadata: {ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: u, controller: true}]}";
+        String owned =
+                "metadata: {ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: u, controller: true}]}";
         String first = pod("db-0", node, owned);
         String second = pod("db-1", node, owned);
         assertThat(careen.post(first + "/force-delete").text()).contains("MAY_STILL_RUN", "two copies");
@@ -143,8 +155,13 @@ class PodCollectionTest {
         assertThat(shop.pods()).hasSize(2).noneMatch(Pods::isTerminating);
 
         careen.post(first + "/force-delete", "nodeIsDown: true").ok();
-        shop.kube().patch(shop.nodePath("a"), "spec: {taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]}");
-        assertThat(careen.post(second + "/force-delete").status()).as("still Ready").isEqualTo(409);
+        shop.kube()
+                .patch(
+                        shop.nodePath("a"),
+                        "spec: {taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]}");
+        assertThat(careen.post(second + "/force-delete").status())
+                .as("still Ready")
+                .isEqualTo(409);
         shop.kube().patch(shop.nodePath("a") + "/status", "status: {conditions: [{type: Ready, status: Unknown}]}");
         careen.post(second + "/force-delete").ok();
 
@@ -157,7 +174,9 @@ class PodCollectionTest {
         JsonNode answer = careen.post(pod("held", node, HELD) + "/force-delete").ok();
 
         assertThat(answer.path("gone").asBoolean()).isFalse();
-        assertThat(shop.pods().get(0).at("/metadata/finalizers")).isEqualTo(answer.path("finalizers")).hasSize(1);
+        assertThat(shop.pods().get(0).at("/metadata/finalizers"))
+                .isEqualTo(answer.path("finalizers"))
+                .hasSize(1);
     }
 
     @Test
@@ -168,8 +187,17 @@ class PodCollectionTest {
         for (String body : List.of("keep: -1", "olderThan: soon", "namespace: ''", "older: 0s")) {
             assertThat(careen.post("pods/collect", body).status()).as(body).isEqualTo(400);
         }
-        assertThat(careen.request("POST", "pods/collect").json(all).token(Sandbox.ALICE).send().status()).isEqualTo(403);
-        assertThat(careen.request("POST", done + "/force-delete").token(Sandbox.ALICE).send().status()).isEqualTo(403);
+        assertThat(careen.request("POST", "pods/collect")
+                        .json(all)
+                        .token(Sandbox.ALICE)
+                        .send()
+                        .status())
+                .isEqualTo(403);
+        assertThat(careen.request("POST", done + "/force-delete")
+                        .token(Sandbox.ALICE)
+                        .send()
+                        .status())
+                .isEqualTo(403);
         assertThat(names()).containsExactly("done");
     }
 
@@ -196,7 +224,12 @@ class PodCollectionTest {
 
     private void awaitFinished(int count) {
         ClusterView view = careen.bean(ClusterView.class);
-        waitFor("the view", () -> view.snapshot().of(Pod.KIND).in(shop.namespace()).stream().filter(Pod::isTerminal).count() == count);
+        waitFor(
+                "the view",
+                () -> view.snapshot().of(Pod.KIND).in(shop.namespace()).stream()
+                                .filter(Pod::isTerminal)
+                                .count()
+                        == count);
     }
 
     private List<String> names() {

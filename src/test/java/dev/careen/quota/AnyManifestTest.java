@@ -56,11 +56,55 @@ class AnyManifestTest {
             sample("node.k8s.io/v1", "RuntimeClass", "overhead: {podFixed: {cpu: 1}}"),
             sample("scheduling.k8s.io/v1", "PriorityClass", "value: 1"));
     private static final List<String> ODD_VALUES = List.of(
-            "null", "true", "-1", "0", "1.5", "2147483647", "1e400", "1e-999999999", "1e999999999",
-            "99999999999999999999", "\"\"", "\"x\"", "\"%s\"", "\"999999%\"", "\"8Ei\"", "[]", "[null]", "[[1]]", "{}", "{\"\": {}}");
+            "null",
+            "true",
+            "-1",
+            "0",
+            "1.5",
+            "2147483647",
+            "1e400",
+            "1e-999999999",
+            "1e999999999",
+            "99999999999999999999",
+            "\"\"",
+            "\"x\"",
+            "\"%s\"",
+            "\"999999%\"",
+            "\"8Ei\"",
+            "[]",
+            "[null]",
+            "[[1]]",
+            "{}",
+            "{\"\": {}}");
     private static final List<String> ODD_TEXT = List.of(
-            "\n", "\t", " ", ":", "- ", "---\n", "[", "}", "\"", "'", "&a ", "*a", "<<: ", "!!int ", "!x ", "? ", "|", ">9",
-            "%YAML 9.9\n", "%TAG", "\\u", "\"\\UFFFFFFFF\"", "#", "\0", "\uFEFF", "\uD83D\uDE00", "0x", "!%zz ");
+            "\n",
+            "\t",
+            " ",
+            ":",
+            "- ",
+            "---\n",
+            "[",
+            "}",
+            "\"",
+            "'",
+            "&a ",
+            "*a",
+            "<<: ",
+            "!!int ",
+            "!x ",
+            "? ",
+            "|",
+            ">9",
+            "%YAML 9.9\n",
+            "%TAG",
+            "\\u",
+            "\"\\UFFFFFFFF\"",
+            "#",
+            "\0",
+            "\uFEFF",
+            "\uD83D\uDE00",
+            "0x",
+            "!%zz ");
 
     private final Random dice = new Random(1);
     private final List<Scene> scenes = List.of(scene(false), scene(true));
@@ -85,7 +129,8 @@ class AnyManifestTest {
     void withAnyDamageToItsText() {
         YAMLMapper yaml = new YAMLMapper();
         assertAnsweredOrRefused(sample -> {
-            var text = new StringBuilder(dice.nextBoolean() ? yaml.writeValueAsString(sample) : sample.toPrettyString());
+            var text =
+                    new StringBuilder(dice.nextBoolean() ? yaml.writeValueAsString(sample) : sample.toPrettyString());
             for (int cuts = dice.nextInt(1, 3); cuts > 0; cuts--) {
                 int at = dice.nextInt(text.length());
                 text.replace(at, at + pick(List.of(0, 1, 5, 10_000)), pick(ODD_TEXT));
@@ -120,7 +165,10 @@ class AnyManifestTest {
     private static Scene scene(boolean populated) {
         Scene scene = new Scene();
         scene.quota("{hard: {cpu: 9, pods: 9, requests.storage: 9Gi, services: 1}}");
-        scene.add(LimitRange.KIND, "range", "spec: {limits: [{type: Container, max: {cpu: 2}, maxLimitRequestRatio: {cpu: 2}}]}");
+        scene.add(
+                LimitRange.KIND,
+                "range",
+                "spec: {limits: [{type: Container, max: {cpu: 2}, maxLimitRequestRatio: {cpu: 2}}]}");
         scene.add(Node.KIND, "node", "metadata: {labels: {a: b}}");
         if (populated) {
             Workload.KINDS.forEach(kind -> scene.add(kind, "web", "spec: " + WORKLOAD));
@@ -132,8 +180,9 @@ class AnyManifestTest {
     }
 
     private static JsonNode sample(String apiVersion, String kind, String rest) {
-        return Json.of("{apiVersion: %s, kind: %s, metadata: {name: web, namespace: shop, ownerReferences: [{controller: true}]}, %s}"
-                .formatted(apiVersion, kind, rest));
+        return Json.of(
+                "{apiVersion: %s, kind: %s, metadata: {name: web, namespace: shop, ownerReferences: [{controller: true}]}, %s}"
+                        .formatted(apiVersion, kind, rest));
     }
 
     private static void gather(JsonNode node, List<JsonNode> containers) {

@@ -75,8 +75,8 @@ class ChargesTest {
     void aScopeChoosesPodsAndNothingElse(String term, String spec, int pods) {
         scene.add(Pod.KIND, "p", "spec: " + spec);
         scene.add(Service.KIND, "s");
-        Quota quota = scene.quota(
-                "{hard: {pods: 9, count/services: 9}, scopeSelector: {matchExpressions: [{scopeName: %s}]}}"
+        Quota quota =
+                scene.quota("{hard: {pods: 9, count/services: 9}, scopeSelector: {matchExpressions: [{scopeName: %s}]}}"
                         .formatted(term));
 
         assertThat(scene.census().used(quota)).isEqualTo(amounts("{count/services: 0, pods: " + pods + "}"));
@@ -110,7 +110,11 @@ class ChargesTest {
 
     @Test
     void aClaimIsInTheScopeOfAnyOfItsAttributeClasses() {
-        scene.add(Claim.KIND, "was-fast", "spec: {volumeAttributesClassName: slow}", "status: {currentVolumeAttributesClassName: fast}");
+        scene.add(
+                Claim.KIND,
+                "was-fast",
+                "spec: {volumeAttributesClassName: slow}",
+                "status: {currentVolumeAttributesClassName: fast}");
         scene.add(Claim.KIND, "plain");
         Quota quota = scene.quota("""
                 {hard: {persistentvolumeclaims: 9},
@@ -122,7 +126,8 @@ class ChargesTest {
     @Test
     void whatCannotBeCountedIsLeftOutAndNeverZero() {
         scene.cluster = scene.cluster.with(Table.unknown(Service.KIND, "forbidden"));
-        Quota quota = scene.quota("{hard: {services: 1, count/widgets.example.com: 1, limits.example.com/gpu: 1, secrets: 1, resourcequotas: 5}}");
+        Quota quota = scene.quota(
+                "{hard: {services: 1, count/widgets.example.com: 1, limits.example.com/gpu: 1, secrets: 1, resourcequotas: 5}}");
 
         assertThat(scene.census().used(quota)).isEqualTo(amounts("{secrets: 0, resourcequotas: 1}"));
         assertThat(scene.census().whyNotCounted("services")).contains("forbidden");
@@ -142,7 +147,9 @@ class ChargesTest {
         assertThat(new Consumers(scene.census(), any -> true).of(quota))
                 .map(each -> each.kind() + " " + each.name() + " " + each.used())
                 .containsExactly(
-                        "PersistentVolumeClaim data {requests.storage=9Gi}", "Deployment web {cpu=2}", "Pod debug {cpu=1}");
+                        "PersistentVolumeClaim data {requests.storage=9Gi}",
+                        "Deployment web {cpu=2}",
+                        "Pod debug {cpu=1}");
         assertThat(new Consumers(scene.census(), Claim.KIND.resource()::equals).of(quota))
                 .map(Consumers.Entry::name)
                 .containsExactly("data");

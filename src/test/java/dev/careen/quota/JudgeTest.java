@@ -115,7 +115,8 @@ class JudgeTest {
         scene.add(Pod.KIND, "old", "spec: " + requesting("1"));
         scene.quota("{hard: {cpu: 3500m, pods: 9}}");
 
-        Fit fit = scene.check(manifest("apps/v1", "Deployment", "{replicas: 2, $T}") + manifest("batch/v1", "Job", "{$T}"));
+        Fit fit = scene.check(
+                manifest("apps/v1", "Deployment", "{replicas: 2, $T}") + manifest("batch/v1", "Job", "{$T}"));
 
         assertThat(fit.fits()).isFalse();
         assertThat(fit.reasons()).singleElement().satisfies(reason -> {
@@ -153,7 +154,8 @@ class JudgeTest {
     void namesEveryRuleThatRefuses() {
         scene.quota("{hard: {memory: 1Gi}}");
         scene.add(LimitRange.KIND, "range", "spec: {limits: [{type: PersistentVolumeClaim, min: {storage: 2Gi}}]}");
-        String spec = "{template: {spec: {priorityClassName: gone, containers: [{name: a}]}}, volumeClaimTemplates: [{$C}]}";
+        String spec =
+                "{template: {spec: {priorityClassName: gone, containers: [{name: a}]}}, volumeClaimTemplates: [{$C}]}";
 
         assertThat(scene.check(manifest("apps/v1", "StatefulSet", spec)).reasons())
                 .map(Fit.Reason::code)
@@ -169,7 +171,10 @@ class JudgeTest {
 
     private static String manifest(String apiVersion, String kind, Object spec) {
         return "---\n{apiVersion: %s, kind: %s, metadata: {name: web}, spec: %s}\n"
-                .formatted(apiVersion, kind, spec.toString().replace("$T", TEMPLATE).replace("$C", CLAIM));
+                .formatted(
+                        apiVersion,
+                        kind,
+                        spec.toString().replace("$T", TEMPLATE).replace("$C", CLAIM));
     }
 
     private static String taint(String key) {

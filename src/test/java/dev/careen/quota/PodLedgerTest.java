@@ -81,11 +81,18 @@ class PodLedgerTest {
 
     @Test
     void admissionFillsInDefaultsOverheadAndPriority() {
-        scene.add(LimitRange.KIND, "range", "spec: {limits: [{type: Container, default: {cpu: 2, memory: 1Gi}, defaultRequest: {cpu: 1}}]}");
-        scene.add(RuntimeClass.KIND, "vm", "{overhead: {podFixed: {cpu: 100m}}, scheduling: {nodeSelector: {vm: 'yes'}}}");
+        scene.add(
+                LimitRange.KIND,
+                "range",
+                "spec: {limits: [{type: Container, default: {cpu: 2, memory: 1Gi}, defaultRequest: {cpu: 1}}]}");
+        scene.add(
+                RuntimeClass.KIND,
+                "vm",
+                "{overhead: {podFixed: {cpu: 100m}}, scheduling: {nodeSelector: {vm: 'yes'}}}");
         scene.add(PriorityClass.KIND, "usual", "{value: 7, globalDefault: true}");
 
-        PodSpec pod = admitted("{runtimeClassName: vm, containers: [{name: a}, {name: b, resources: {limits: {cpu: 3}}}]}");
+        PodSpec pod =
+                admitted("{runtimeClassName: vm, containers: [{name: a}, {name: b, resources: {limits: {cpu: 3}}}]}");
 
         assertThat(pod.compute().requests()).isEqualTo(amounts("{cpu: 4100m, memory: 2Gi}"));
         assertThat(pod.compute().limits()).isEqualTo(amounts("{cpu: 5100m, memory: 2Gi}"));

@@ -57,11 +57,13 @@ class QuotaCheckTest {
                 hard: {requests.cpu: 20, requests.example.com/gpu: 2, hugepages-2Mi: 8Mi, services.nodeports: 3,
                        services.loadbalancers: 2, secrets: 2, gold.storageclass.storage.k8s.io/requests.storage: 3Gi}""");
         shop.quota("deadline", "{hard: {requests.memory: 2Gi, pods: 4}, scopes: [Terminating]}");
-        waitFor("the classes", () -> careen.bean(ClusterView.class)
-                .snapshot()
-                .of(RuntimeClass.KIND)
-                .find(shop.namespace())
-                .isPresent());
+        waitFor(
+                "the classes",
+                () -> careen.bean(ClusterView.class)
+                        .snapshot()
+                        .of(RuntimeClass.KIND)
+                        .find(shop.namespace())
+                        .isPresent());
 
         List<Boolean> verdicts = new ArrayList<>();
         for (int i = 0; i < 80; i++) {
@@ -81,19 +83,27 @@ class QuotaCheckTest {
     @Test
     void aRolloutNeedsRoomToSurgeAndAnUnchangedDeploymentNeedsNone() {
         shop.quota("q", "hard: {limits.cpu: 1}");
-        assertThat(check(WEB.replace("replicas: 2", "replicas: 3")).ok().at("/reasons/0/shortBy").asString())
+        assertThat(check(WEB.replace("replicas: 2", "replicas: 3"))
+                        .ok()
+                        .at("/reasons/0/shortBy")
+                        .asString())
                 .isEqualTo("500m");
         assertThat(check(WEB).ok().at("/warnings/0").asString()).contains("next rollout");
 
         shop.apply(WEB);
-        waitFor("its pods", () -> shop.pods().size() == 2 && check(WEB).ok().path("charges").isEmpty());
-        String exported = Sandbox.shared().kubectl("get", "all,cm", "-n", shop.namespace(), "-o", "yaml").ok();
+        waitFor(
+                "its pods",
+                () -> shop.pods().size() == 2 && check(WEB).ok().path("charges").isEmpty());
+        String exported = Sandbox.shared()
+                .kubectl("get", "all,cm", "-n", shop.namespace(), "-o", "yaml")
+                .ok();
         assertThat(check(exported).ok().path("fits").asBoolean()).isTrue();
 
         String next = WEB.replace("image: one", "image: two");
         assertThat(check(next).ok().at("/reasons/0/key").asString()).isEqualTo("limits.cpu");
         shop.apply(next);
-        shop.awaitStatus(shop.path("deployments/web"), status -> status.toString().contains("exceeded quota"));
+        shop.awaitStatus(
+                shop.path("deployments/web"), status -> status.toString().contains("exceeded quota"));
         assertThat(check(next).ok().path("fits").asBoolean()).isFalse();
     }
 
@@ -111,15 +121,20 @@ class QuotaCheckTest {
                 """ + WEB.replace("schedulerName: none", "priorityClassName: own");
 
         assertThat(check(chart).ok().path("reasons"))
-                .map(reason -> reason.path("key").asString() + " " + reason.path("shortBy").asString())
+                .map(reason -> reason.path("key").asString() + " "
+                        + reason.path("shortBy").asString())
                 .containsExactly("count/roles.rbac.authorization.k8s.io 1", "memory 176Mi");
     }
 
     @Test
     void readsWhatHelmRenders() {
         shop.quota("q", "hard: {requests.memory: 1Gi}");
-        String elsewhere = Sandbox.shared().helm("template", "careen", "helm/careen", "-n", "other").ok();
-        String here = Sandbox.shared().helm("template", "careen", "helm/careen", "-n", shop.namespace()).ok();
+        String elsewhere = Sandbox.shared()
+                .helm("template", "careen", "helm/careen", "-n", "other")
+                .ok();
+        String here = Sandbox.shared()
+                .helm("template", "careen", "helm/careen", "-n", shop.namespace())
+                .ok();
 
         assertThat(check(here).ok().at("/reasons/0/message").asString()).contains("Deployment careen");
         assertThat(check(elsewhere).json().path("field").asString()).isEqualTo("metadata.namespace");
@@ -131,9 +146,21 @@ class QuotaCheckTest {
 
         assertThat(bad.status()).isEqualTo(400);
         assertThat(bad.json().path("document").asInt()).isEqualTo(2);
-        assertThat(bad.json().path("field").asString()).isEqualTo("spec.template.spec.containers[0].resources.limits.cpu");
+        assertThat(bad.json().path("field").asString())
+                .isEqualTo("spec.template.spec.containers[0].resources.limits.cpu");
         assertThat(check("").status()).isEqualTo(400);
-        assertThat(careen.post("namespaces/mistyped/quota-check", Json.of(WEB)).status()).isEqualTo(404);
+        assertThat(check(WEB.replace("Deployment", "Deploymnet"))
+                        .json()
+                        .path("field")
+                        .asString())
+                .isEqualTo("kind");
+        assertThat(check(WEB.replace("apps/v1", "apps.example.com/v1"))
+                        .ok()
+                        .at("/warnings/0")
+                        .asString())
+                .contains("does not have that kind");
+        assertThat(careen.post("namespaces/mistyped/quota-check", Json.of(WEB)).status())
+                .isEqualTo(404);
     }
 
     private Reply check(String manifests) {

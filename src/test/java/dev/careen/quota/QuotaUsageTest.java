@@ -84,17 +84,27 @@ class QuotaUsageTest {
         assertThat(listed.at("/resources/pods")).isEqualTo(Json.of("{hard: '3', used: '1', recorded: '3'}"));
         assertThat(listed.path("consumers")).isEqualTo(Json.of("[{kind: Deployment, name: web, used: {pods: '1'}}]"));
         String pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: b}]}}";
-        assertThat(shop.kube().call("POST", shop.path("pods?dryRun=All"), pod).status()).isEqualTo(403);
+        assertThat(shop.kube().call("POST", shop.path("pods?dryRun=All"), pod).status())
+                .isEqualTo(403);
         assertThat(check(pod).at("/reasons/0/message").asString()).contains("only 1 is in use: replenish");
 
         String stale = version(path);
-        assertThat(careen.post(quotas + "/q/replenish?dryRun=true").ok().path("changed").asBoolean()).isTrue();
+        assertThat(careen.post(quotas + "/q/replenish?dryRun=true")
+                        .ok()
+                        .path("changed")
+                        .asBoolean())
+                .isTrue();
         assertThat(version(path)).isEqualTo(stale);
 
-        assertThat(careen.post(quotas + "/q/replenish").ok().at("/resources/pods/recorded").asString()).isEqualTo("1");
+        assertThat(careen.post(quotas + "/q/replenish")
+                        .ok()
+                        .at("/resources/pods/recorded")
+                        .asString())
+                .isEqualTo("1");
         assertThat(check(pod).path("fits").asBoolean()).isTrue();
         String repaired = version(path);
-        assertThat(careen.post(quotas + "/q/replenish").ok().path("changed").asBoolean()).isFalse();
+        assertThat(careen.post(quotas + "/q/replenish").ok().path("changed").asBoolean())
+                .isFalse();
         assertThat(version(path)).isEqualTo(repaired);
         assertThat(careen.post(quotas + "/missing/replenish").status()).isEqualTo(404);
     }
@@ -113,11 +123,18 @@ class QuotaUsageTest {
                 ---
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: r},
                  roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: reader}]}""");
-        waitFor("the role", () -> careen.request("GET", quotas).token(token).send().succeeded());
+        waitFor(
+                "the role",
+                () -> careen.request("GET", quotas).token(token).send().succeeded());
 
-        assertThat(careen.request("GET", quotas).token(token).send().text()).contains("\"q\"").doesNotContain("private");
+        assertThat(careen.request("GET", quotas).token(token).send().text())
+                .contains("\"q\"")
+                .doesNotContain("private");
         assertThat(careen.request("GET", "quotas").token(token).send().status()).isEqualTo(403);
-        assertThat(careen.request("POST", quotas + "/q/replenish").token(token).send().text())
+        assertThat(careen.request("POST", quotas + "/q/replenish")
+                        .token(token)
+                        .send()
+                        .text())
                 .contains("FORBIDDEN", "resourcequotas/status");
         JsonNode blind = careen.request("POST", "namespaces/" + shop.namespace() + "/quota-check")
                 .token(token)
@@ -139,7 +156,8 @@ class QuotaUsageTest {
     }
 
     private JsonNode check(String manifest) {
-        return careen.post("namespaces/" + shop.namespace() + "/quota-check", manifest).ok();
+        return careen.post("namespaces/" + shop.namespace() + "/quota-check", manifest)
+                .ok();
     }
 
     private String version(String path) {
@@ -147,7 +165,8 @@ class QuotaUsageTest {
     }
 
     private void quota(String name, String keys, String scopes) {
-        String hard = Arrays.stream(keys.split("\\s", -1)).map(key -> key + ": 1P").collect(joining(", "));
+        String hard =
+                Arrays.stream(keys.split("\\s", -1)).map(key -> key + ": 1P").collect(joining(", "));
         shop.quota(name, "hard: {" + hard + "}\n" + scopes);
     }
 

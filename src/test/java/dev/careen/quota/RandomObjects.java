@@ -50,7 +50,8 @@ final class RandomObjects {
     private ObjectNode pod() {
         ObjectNode pod = object("Pod");
         ObjectNode spec = pod.putObject("spec").put("schedulerName", "none");
-        IntStream.range(0, dice.nextInt(1, 3)).forEach(i -> spec.withArray("containers").add(container("c" + i)));
+        IntStream.range(0, dice.nextInt(1, 3))
+                .forEach(i -> spec.withArray("containers").add(container("c" + i)));
         IntStream.range(0, dice.nextInt(3))
                 .mapToObj(i -> chance(0.5) ? container("i" + i).put("restartPolicy", "Always") : container("i" + i))
                 .forEach(init -> spec.withArray("initContainers").add(init));
@@ -61,7 +62,8 @@ final class RandomObjects {
                 affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [
                   {weight: 1, podAffinityTerm: {topologyKey: zone, namespaces: [other]}}]}}""");
         if (!spec.toString().contains("hugepages")) {
-            sometimes(0.15, spec, pick("resources: {requests: {cpu: 8}}", "resources: {limits: {cpu: 9, memory: 9Gi}}"));
+            sometimes(
+                    0.15, spec, pick("resources: {requests: {cpu: 8}}", "resources: {limits: {cpu: 9, memory: 9Gi}}"));
         }
         return pod;
     }
@@ -81,7 +83,8 @@ final class RandomObjects {
     }
 
     private ObjectNode service() {
-        String type = pick("ClusterIP", "NodePort", "LoadBalancer", "LoadBalancer, allocateLoadBalancerNodePorts: false");
+        String type =
+                pick("ClusterIP", "NodePort", "LoadBalancer", "LoadBalancer, allocateLoadBalancerNodePorts: false");
         String ports = pick("{port: 80}", "{name: a, port: 80}, {name: b, port: 81}");
         return Json.merge(object("Service"), "spec: {ports: [%s], type: %s}".formatted(ports, type));
     }

@@ -66,7 +66,8 @@ class ReplenishTest {
     void followsTheSpecAndLeavesWhatItCannotCount() {
         shop.quota("q", "hard: {pods: 9, services: 9}");
         shop.kube().patch(shop.path("resourcequotas/q"), "spec: {hard: {services: null, secrets: 9}}");
-        shop.awaitStatus(shop.path("resourcequotas/q"), status -> status.path("hard").has("secrets"));
+        shop.awaitStatus(
+                shop.path("resourcequotas/q"), status -> status.path("hard").has("secrets"));
 
         shop.kube().patch(shop.path("resourcequotas/q/status"), "status: {used: {pods: 7, secrets: 4}}");
         awaitUsed("pods: 0");
@@ -83,7 +84,9 @@ class ReplenishTest {
         shop.quota("q", "hard: {pods: 25}");
 
         waitFor("a full quota", () -> {
-            IntStream.range(0, 40).parallel().forEach(i -> shop.kube().call("POST", shop.path("pods"), pod("generateName: p")));
+            IntStream.range(0, 40)
+                    .parallel()
+                    .forEach(i -> shop.kube().call("POST", shop.path("pods"), pod("generateName: p")));
             return shop.pods().size() >= 25;
         });
 
@@ -108,7 +111,12 @@ class ReplenishTest {
         shop.kube().delete(widgets + "/w");
         awaitUsed(key + ": 0");
 
-        var kind = careen.bean(Counter.class).census().sources().of(key).orElseThrow().kind();
+        var kind = careen.bean(Counter.class)
+                .census()
+                .sources()
+                .of(key)
+                .orElseThrow()
+                .kind();
         assertThat(careen.bean(ClusterView.class).isSettled(kind)).isTrue();
         shop.kube().delete(shop.path("resourcequotas/q"));
         waitFor("the watch to end", () -> !careen.bean(ClusterView.class).isSettled(kind));
@@ -124,18 +132,24 @@ class ReplenishTest {
                 {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: c},
                  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}}}""";
 
-        JsonNode fit = careen.post("namespaces/" + shop.namespace() + "/quota-check", claim).ok();
+        JsonNode fit = careen.post("namespaces/" + shop.namespace() + "/quota-check", claim)
+                .ok();
 
         assertThat(fit.at("/reasons/0/shortBy").asString()).isEqualTo("2Gi");
-        waitFor("admission to agree", () -> shop.kube()
-                .call("POST", shop.path("persistentvolumeclaims?dryRun=All"), claim)
-                .text()
-                .contains("exceeded quota"));
+        waitFor(
+                "admission to agree",
+                () -> shop.kube()
+                        .call("POST", shop.path("persistentvolumeclaims?dryRun=All"), claim)
+                        .text()
+                        .contains("exceeded quota"));
     }
 
     private JsonNode figures(String key) {
-        List<JsonNode> quotas = careen.get("namespaces/" + shop.namespace() + "/quotas").items();
-        return quotas.isEmpty() ? Json.of("{}") : quotas.get(0).path("resources").path(key);
+        List<JsonNode> quotas =
+                careen.get("namespaces/" + shop.namespace() + "/quotas").items();
+        return quotas.isEmpty()
+                ? Json.of("{}")
+                : quotas.get(0).path("resources").path(key);
     }
 
     private void awaitUsed(String expected) {

@@ -29,7 +29,8 @@ final class Scene {
     private final Map<String, JsonNode> stored = new HashMap<>();
 
     Scene() {
-        List<Kind<?>> kinds = new ArrayList<>(List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, Node.KIND));
+        List<Kind<?>> kinds =
+                new ArrayList<>(List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, Node.KIND));
         Sources.BUILT_IN.all().forEach(source -> kinds.add(source.kind()));
         kinds.forEach(kind -> cluster = cluster.with(Table.empty(kind)));
     }

@@ -36,7 +36,8 @@ class ServiceAccountTest {
 
     @Test
     void onRequestOnlyWhatIsMissingIsCreated() {
-        String own = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}, automountServiceAccountToken: false}";
+        String own =
+                "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}, automountServiceAccountToken: false}";
         JsonNode existing = shop.apply(own).get(0);
         leaving.kube().delete("/api/v1/namespaces/" + leaving.namespace());
         try (RunningCareen careen = RunningCareen.on(sandbox)
@@ -44,7 +45,11 @@ class ServiceAccountTest {
                 .start()) {
             assertThat(ours(careen.get("service-accounts"))).containsExactly("deployer MISSING");
             assertThat(ours(careen.post("service-accounts/ensure?dryRun=true"))).containsExactly("deployer CREATED");
-            assertThat(careen.request("POST", "service-accounts/ensure").token(Sandbox.ALICE).send().status()).isEqualTo(403);
+            assertThat(careen.request("POST", "service-accounts/ensure")
+                            .token(Sandbox.ALICE)
+                            .send()
+                            .status())
+                    .isEqualTo(403);
             assertThat(accounts(shop)).containsExactly("default");
 
             assertThat(ours(careen.post("service-accounts/ensure"))).containsExactly("deployer CREATED");
@@ -58,7 +63,8 @@ class ServiceAccountTest {
 
     @Test
     void whenEnabledTheyFollowNewNamespacesAndComeBack() {
-        RunningCareen careen = RunningCareen.using(ChartRoles.kubeconfig(sandbox, "features.serviceAccounts.enabled=true"))
+        RunningCareen careen = RunningCareen.using(
+                        ChartRoles.kubeconfig(sandbox, "features.serviceAccounts.enabled=true"))
                 .with("--careen.service-accounts.enabled=true", "--careen.service-accounts.names=builder")
                 .start();
         try (careen) {
@@ -87,12 +93,16 @@ class ServiceAccountTest {
 
     private List<String> ours(Reply reply) {
         return reply.items().stream()
-                .filter(item -> List.of(shop.namespace(), leaving.namespace()).contains(item.path("namespace").asString()))
-                .map(item -> item.path("name").asString() + " " + item.path("state").asString())
+                .filter(item -> List.of(shop.namespace(), leaving.namespace())
+                        .contains(item.path("namespace").asString()))
+                .map(item ->
+                        item.path("name").asString() + " " + item.path("state").asString())
                 .toList();
     }
 
     private static List<String> accounts(Fixture fixture) {
-        return fixture.kube().list(fixture.path("serviceaccounts")).stream().map(Json::name).toList();
+        return fixture.kube().list(fixture.path("serviceaccounts")).stream()
+                .map(Json::name)
+                .toList();
     }
 }

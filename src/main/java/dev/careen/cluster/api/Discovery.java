@@ -9,18 +9,26 @@ import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The namespaced resources that the cluster serves, custom ones too.
+ * The resources that the cluster serves, custom ones too.
  *
- * @param resources each once, in its preferred version
+ * @param served each once, in its preferred version
  * @param unavailable the group versions whose server does not answer, so that their resources are unknown
  */
-public record Discovery(List<Served> resources, List<String> unavailable) {
+public record Discovery(List<Served> served, List<String> unavailable) {
     private static final String DOCUMENT = "APIGroupDiscoveryList";
     private static final String ACCEPT = "application/json;g=apidiscovery.k8s.io;v=v2;as=" + DOCUMENT
             + ",application/json;g=apidiscovery.k8s.io;v=v2beta1;as=" + DOCUMENT;
 
     /** A resource and the verbs that it supports. */
-    public record Served(Resource resource, List<String> verbs) {}
+    public record Served(Resource resource, boolean namespaced, List<String> verbs) {
+        private static Served from(String group, String version, JsonNode entry) {
+            return new Served(
+                    new Resource(
+                            group, version, Json.text(entry, "resource"), Json.text(entry.at("/responseKind/kind"))),
+                    Json.text(entry, "scope").equals("Namespaced"),
+                    Json.strings(entry.path("verbs")));
+        }
+    }
 
     public static Discovery read(KubeApi api) {
         Map<String, Served> served = new LinkedHashMap<>();
@@ -33,10 +41,11 @@ public record Discovery(List<Served> resources, List<String> unavailable) {
             for (JsonNode group : document.path("items")) {
                 String name = Json.text(group.path("metadata"), "name");
                 for (JsonNode version : group.path("versions")) {
+                    String number = Json.text(version, "version");
                     if (Json.text(version, "freshness").equals("Stale")) {
-                        unavailable.add(name + "/" + Json.text(version, "version"));
+                        unavailable.add(name + "/" + number);
                     } else {
-                        namespaced(name, version)
+                        Json.list(version.path("resources"), entry -> Served.from(name, number, entry))
                                 .forEach(each ->
                                         served.putIfAbsent(each.resource().toString(), each));
                     }
@@ -46,23 +55,11 @@ public record Discovery(List<Served> resources, List<String> unavailable) {
         return new Discovery(List.copyOf(served.values()), List.copyOf(unavailable));
     }
 
-    public List<Served> supporting(String... verbs) {
-        return resources.stream()
-                .filter(each -> each.verbs().containsAll(List.of(verbs)))
-                .toList();
-    }
-
-    private static List<Served> namespaced(String group, JsonNode version) {
-        return version.path("resources")
-                .valueStream()
-                .filter(entry -> Json.text(entry, "scope").equals("Namespaced"))
-                .map(entry -> new Served(
-                        new Resource(
-                                group,
-                                Json.text(version, "version"),
-                                Json.text(entry, "resource"),
-                                Json.text(entry.at("/responseKind/kind"))),
-                        Json.strings(entry.path("verbs"))))
+    /** The namespaced resources that support all these verbs. */
+    public List<Resource> namespaced(String... verbs) {
+        return served.stream()
+                .filter(each -> each.namespaced() && each.verbs().containsAll(List.of(verbs)))
+                .map(Served::resource)
                 .toList();
     }
 }

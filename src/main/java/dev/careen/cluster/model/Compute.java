@@ -61,12 +61,14 @@ public record Compute(
         Amounts highest = all().map(Container::limits).reduce(Amounts.NONE, Amounts::max);
         podRequests.orElse(podLimits).sorted().forEach((name, own) -> {
             if (together.get(name).exceeds(own)) {
-                faults.add("the containers request %s of %s, but the pod only %s".formatted(together.get(name), name, own));
+                faults.add("the containers request %s of %s, but the pod only %s"
+                        .formatted(together.get(name), name, own));
             }
         });
         podLimits.sorted().forEach((name, own) -> {
             if (highest.get(name).exceeds(own)) {
-                faults.add("a container's %s limit of %s is above the pod's of %s".formatted(name, highest.get(name), own));
+                faults.add("a container's %s limit of %s is above the pod's of %s"
+                        .formatted(name, highest.get(name), own));
             }
         });
         return faults;

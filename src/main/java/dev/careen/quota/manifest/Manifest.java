@@ -2,6 +2,7 @@ package dev.careen.quota.manifest;
 
 import dev.careen.cluster.Json;
 import dev.careen.cluster.Text;
+import dev.careen.cluster.api.Discovery;
 import dev.careen.cluster.api.Resource;
 import dev.careen.cluster.model.Claim;
 import java.util.List;
@@ -29,11 +30,11 @@ public final class Manifest {
         String label = Text.oneLine(kind + " " + (name.isEmpty() ? generated : name), 300);
         this.source = new Field(object.document(), label, object.path(), object.value());
         this.type = typeOf(apiVersion, kind);
-        this.form = formOf(apiVersion, kind);
+        this.form = formOf(kind);
         String named = metadata.at("namespace").text();
         this.namespace = CLUSTER_SCOPED.contains(type) ? "" : named.isEmpty() ? defaultNamespace : named;
-        // Files such as a Kustomization have no name, and cost nothing.
-        source.at("metadata").at("name").check(form == Form.OTHER || !(name + generated).isEmpty(), "is required");
+        // A file such as a Kustomization has no name.
+        source.at("metadata").at("name").check(mayBeCustom() || !(name + generated).isEmpty(), "is required");
         Shapes.check(form, source);
     }
 
@@ -72,6 +73,13 @@ public final class Manifest {
                 .check(belongsIn(other), complaint.formatted(Text.oneLine(namespace, 63), other));
     }
 
+    /** Whether the cluster has its kind. One that no later definition could supply either is refused. */
+    public boolean isServedBy(Discovery cluster) {
+        boolean served = cluster.served().stream().anyMatch(each -> is(each.resource()));
+        source.at("kind").check(served || mayBeCustom(), "is not one that the cluster has under this apiVersion");
+        return served;
+    }
+
     public JsonNode spec() {
         return source.value().path("spec");
     }
@@ -99,13 +107,18 @@ public final class Manifest {
         return source.object();
     }
 
-    /** A near miss would pass for a kind that costs nothing. Only a group with a dot can be someone else's. */
-    private Form formOf(String apiVersion, String kind) {
+    /** A custom resource's group has a dot. */
+    private boolean mayBeCustom() {
+        return type.substring(0, type.indexOf('/')).contains(".");
+    }
+
+    /** A near miss would pass for a kind that costs nothing. */
+    private Form formOf(String kind) {
         Form near = Form.resembling(kind).orElse(Form.OTHER);
         if (near == Form.OTHER || is(near.resource())) {
             return near;
         }
-        if (apiVersion.contains(".")) {
+        if (mayBeCustom()) {
             return Form.OTHER;
         }
         Resource meant = near.resource();

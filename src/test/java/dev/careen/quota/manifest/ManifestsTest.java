@@ -56,9 +56,13 @@ class ManifestsTest {
                 arguments("a List", ("{kind: List, items: [" + JSON + "]}").getBytes(UTF_8)),
                 arguments(
                         "a PodList",
-                        ("{apiVersion: v1, kind: PodList, items: [" + Json.object(POD).without(List.of("kind", "apiVersion")) + "]}")
+                        ("{apiVersion: v1, kind: PodList, items: ["
+                                        + Json.object(POD).without(List.of("kind", "apiVersion")) + "]}")
                                 .getBytes(UTF_8)),
-                arguments("emoji across buffers", ("#" + "\uD83D\uDE00".repeat(200_000) + "\n# " + "\uD83D\uDE00".repeat(400_000) + "\n" + POD).getBytes(UTF_8)),
+                arguments(
+                        "emoji across buffers",
+                        ("#" + "\uD83D\uDE00".repeat(200_000) + "\n# " + "\uD83D\uDE00".repeat(400_000) + "\n" + POD)
+                                .getBytes(UTF_8)),
                 arguments("anchors and merges", anchored.getBytes(UTF_8)),
                 arguments("a repeated key", ("kind: Service\n" + POD).getBytes(UTF_8)),
                 arguments("an export", exported.getBytes(UTF_8)));
@@ -77,14 +81,27 @@ class ManifestsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"010, 8", "0x1F, 31", "1_000, 1000", "09, 9", "0.1234567891, 0.1234567891", "'\"010\"', 010", "1Gi, 1Gi", "yes, true", "!!str 010, 010"})
+    @CsvSource({
+        "010, 8",
+        "0x1F, 31",
+        "1_000, 1000",
+        "09, 9",
+        "0.1234567891, 0.1234567891",
+        "'\"010\"', 010",
+        "1Gi, 1Gi",
+        "yes, true",
+        "!!str 010, 010"
+    })
     void typesUnquotedScalarsAsKubectlDoes(String written, String read) {
-        assertThat(YamlDocuments.in("a: " + written).get(0).tree().path("a").asString()).isEqualTo(read);
+        assertThat(YamlDocuments.in("a: " + written).get(0).tree().path("a").asString())
+                .isEqualTo(read);
     }
 
     @Test
     void leavesOutWhatAPostedWorkloadWouldItselfCreate() {
-        String owned = POD.replace("  name: web", "  ownerReferences: [{apiVersion: batch/v1, kind: Job, name: j, controller: true}]\n  name: web");
+        String owned = POD.replace(
+                "  name: web",
+                "  ownerReferences: [{apiVersion: batch/v1, kind: Job, name: j, controller: true}]\n  name: web");
         String job = "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: " + JSON + "}}";
 
         assertThat(read(owned + job)).map(Manifest::toString).containsExactly("Job j");
@@ -132,7 +149,8 @@ class ManifestsTest {
             strategy: {rollingUpdate: {maxSurge: many}} | maxSurge: must be a whole number, or a percentage
             """)
     void aBadWorkloadIsNamedWithItsLine(String field, String complaint) {
-        String deployment = "\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {%s, template: %s}}";
+        String deployment =
+                "\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {%s, template: %s}}";
 
         assertThat(refusal(deployment.formatted(field, JSON).getBytes(UTF_8)).detail())
                 .contains("document 1 (Deployment web, from line 2)", complaint);
@@ -156,7 +174,11 @@ class ManifestsTest {
                 arguments(("a: " + "[".repeat(100_000)).getBytes(UTF_8), "over 100 levels"),
                 arguments("[".repeat(100_000).getBytes(UTF_8), "nesting depth"),
                 arguments(("[" + "1,".repeat(2_000_000) + "1]").getBytes(UTF_8), "Token count"),
-                arguments("---\n{apiVersion: v1, kind: Secret}\n".repeat(10_001).getBytes(UTF_8), "limit of 10000"));
+                arguments(
+                        "---\n{apiVersion: v1, kind: Secret, metadata: {name: a}}\n"
+                                .repeat(10_001)
+                                .getBytes(UTF_8),
+                        "limit of 10000"));
     }
 
     @ParameterizedTest(name = "{1}")
