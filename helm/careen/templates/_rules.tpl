@@ -78,7 +78,7 @@ service-accounts:
 
 {{- if $features.jobs.enabled }}
 jobs:
-  - {apiGroups: [batch], resources: [jobs/status], verbs: [patch, update]}
+  - {apiGroups: [batch], resources: [jobs/status], verbs: [patch]}
   - {apiGroups: [batch], resources: [jobs/finalizers], verbs: [update]}
   - {apiGroups: [""], resources: [pods], verbs: [create, delete, patch]}
 {{- end }}

@@ -6,7 +6,7 @@ features:
     secrets: true
     resources: [{group: networking.k8s.io, resource: ingresses}]
     replenish: true
-  podGc: {enabled: true, keep: 0, olderThan: 1h30m}
+  podGc: {enabled: true, keep: 0, olderThan: 1ms}
   serviceAccounts: {enabled: true, names: [default, builder]}
   jobs: {enabled: true}
   loadBalancer: {enabled: true}
@@ -16,6 +16,7 @@ priorityClasses:
   - {name: highest, value: 1000000000, preemptionPolicy: Never, description: "Goes last: it matters"}
 poller: {interval: 500ms}
 settings:
+  careen.pod-gc.interval: 1s
   spring.ssl.bundle.watch.file.quiet-period: 200ms
 tls: {secretName: careen-tls}
 service: {port: 443, annotations: {example.com/note: "1"}}

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Credential;
+import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -17,14 +18,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** With the options on, the API server takes what the chart renders, and Careen takes its settings. */
+/** With the options on, the API server takes what the chart renders, and each feature works with the role that it gets. */
 class EveryOptionTest {
     private static Installation chart;
     private static RunningCareen careen;
 
     @BeforeAll
     static void install() throws IOException {
-        chart = new Installation(Sandbox.options());
+        chart = new Installation(Sandbox.options().controllers("*,-resourcequota-controller"));
         chart.apply(Files.readString(Path.of("src/test/resources/sandbox/every-option.yaml")));
         Path secret = mountSecret("first");
         for (String file : List.of("tls.crt", "tls.key")) {
@@ -49,6 +50,67 @@ class EveryOptionTest {
         waitFor("the class", () -> chart.kube.exists(path));
 
         assertThat(chart.kube.get(path).path("value").asInt()).isEqualTo(1_000_000_000);
+    }
+
+    @Test
+    void deleteAfterTakesAPodPastItsBudget() {
+        try (Fixture shop = chart.sandbox.fixture("delete")) {
+            shop.nodes("a", "b");
+            shop.deployment("cart").on("a").create();
+            shop.budget("cart", "minAvailable: 1");
+
+            shop.apply("""
+                    apiVersion: careen.dev/v1
+                    kind: Maintenance
+                    metadata: {name: forced}
+                    spec: {nodes: [%s], deleteAfter: 100ms, accept: [BUDGET_NEVER_ALLOWS]}
+                    """.formatted(shop.nodeName("a")));
+
+            waitFor("an empty node", () -> shop.podsOn("a").isEmpty());
+        }
+    }
+
+    @Test
+    void quotasAreReplenishedForEveryKindThatTheValuesAllow() {
+        try (Fixture shop = chart.sandbox.fixture("quota")) {
+            shop.apply("{apiVersion: v1, kind: Secret, metadata: {name: key}}");
+
+            shop.quota("counts", "hard: {secrets: 5, configmaps: 5, count/ingresses.networking.k8s.io: 5}");
+
+            shop.awaitStatus(
+                    shop.path("resourcequotas/counts"),
+                    status -> status.at("/used/secrets").asString().equals("1"));
+        }
+    }
+
+    @Test
+    void accountsAreCreatedAndFinishedPodsCollected() {
+        try (Fixture shop = chart.sandbox.fixture("upkeep")) {
+            shop.nodes("a");
+            shop.pod("done").on("a").create();
+
+            shop.finish(shop.pods("done").get(0), 0);
+
+            waitFor("the account", () -> chart.kube.exists(shop.path("serviceaccounts/builder")));
+            waitFor("the pod's removal", () -> shop.pods().isEmpty());
+        }
+    }
+
+    @Test
+    void aManagedJobRunsToItsEnd() {
+        try (Fixture shop = chart.sandbox.fixture("jobs")) {
+            shop.nodes("a");
+
+            shop.job("task")
+                    .spec("managedBy: careen.dev/jobs")
+                    .phase("Succeeded")
+                    .submit();
+
+            assertThat(shop.awaitStatus(shop.path("jobs/task"), status -> status.has("completionTime"))
+                            .path("succeeded")
+                            .asInt())
+                    .isOne();
+        }
     }
 
     @Test
