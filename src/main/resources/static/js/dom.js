@@ -59,6 +59,15 @@ function update(kept, wanted) {
     if (kept.data !== wanted.data) kept.data = wanted.data;
     return kept;
   }
+  if (!kept.isEqualNode(wanted)) copyAttributes(kept, wanted);
+  for (const name of PROPERTIES) {
+    if (kept[name] !== wanted[name]) kept[name] = wanted[name];
+  }
+  if (kept.firstChild || wanted.firstChild) show(kept, [...wanted.childNodes]);
+  return kept;
+}
+
+function copyAttributes(kept, wanted) {
   for (const name of new Set([...kept.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
     // Whether a <details> is open is the reader's choice.
@@ -66,9 +75,4 @@ function update(kept, wanted) {
     if (value === null) kept.removeAttribute(name);
     else kept.setAttribute(name, value);
   }
-  for (const name of PROPERTIES) {
-    if (kept[name] !== wanted[name]) kept[name] = wanted[name];
-  }
-  if (kept.firstChild || wanted.firstChild) show(kept, [...wanted.childNodes]);
-  return kept;
 }

@@ -43,7 +43,7 @@ export const removalOf = ({ name, phase }) => (phase === 'Completed'
   ? { title: `Remove ${name}?`, lines: ['All its nodes are released, so only its record goes.'], label: 'Remove' }
   : {
     title: `Cancel ${name}?`,
-    lines: ['It stops, and every node that it took out returns to service. Pods that have left do not move back.'],
+    lines: ['It stops, and undoes what it did to its nodes, so pods may land on them again. Pods that have left do not move back.'],
     label: 'Cancel maintenance',
   });
 

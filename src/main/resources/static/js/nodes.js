@@ -5,15 +5,19 @@ import { describe, FACETS, mapView } from './map-view.js';
 import { poll } from './poll.js';
 import { isForbidden, problemView } from './widgets.js';
 
+const CALM_MS = 400;
+
 /** The map: its two lists, its filter and the choice of nodes. */
 export function mountNodes({ onChoice }) {
   const chosen = new Set();
   const tabStops = new Map();
   let facet = null;
   let frame = 0;
-  const listed = keep('nodes', 2500, 5, drawSoon);
+  let timer = 0;
+  let drawnAt = -CALM_MS;
+  const listed = keep('nodes', 2500, 5, drawCalmly);
   // A verdict costs a plan, so they come in small pages, after the nodes.
-  const verdicts = keep('drainability', 250, 15, drawSoon);
+  const verdicts = keep('drainability', 250, 15, drawCalmly);
 
   /** Whoever may plan but not list nodes still learns their names. */
   const names = () => (isForbidden(listed.problem) ? verdicts : listed).byName;
@@ -21,6 +25,15 @@ export function mountNodes({ onChoice }) {
 
   function drawSoon() {
     frame ||= requestAnimationFrame(draw);
+  }
+
+  /** Pages that come in a burst share a redraw, which leaves the browser free for the reader. */
+  function drawCalmly() {
+    timer ||= setTimeout(() => {
+      timer = 0;
+      drawnAt = performance.now();
+      drawSoon();
+    }, drawnAt + CALM_MS - performance.now());
   }
 
   function draw() {

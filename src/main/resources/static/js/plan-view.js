@@ -14,7 +14,9 @@ export const canStart = (plan) => plan.verdict !== 'BLOCKED' && !isHeld(plan);
 export function planView(plan, controls) {
   // A code is accepted as a whole. One that finds nothing now is still part of the request, so it stays in sight.
   const byCode = Map.groupBy(plan.findings, (finding) => finding.code);
-  const codes = [...new Set([...byCode.keys(), ...controls.accepted])];
+  // An accepted code keeps its place, or a second click would accept the one that moved under the pointer.
+  const rank = (code) => Object.keys(SEVERITIES).indexOf(controls.accepted.get(code) ?? byCode.get(code)[0].severity);
+  const codes = [...new Set([...byCode.keys(), ...controls.accepted.keys()])].sort().sort((a, b) => rank(a) - rank(b));
   return [
     h('p.banner', { 'data-tone': TONES[plan.verdict] },
       h('span', {}, h('b', {}, words(plan.verdict)), ' ', summaryOf(plan, controls.accepted))),
@@ -32,9 +34,9 @@ export function summaryOf(plan, accepted) {
     tally('blocker', (finding) => finding.severity === 'BLOCKER'),
     tally('warning', (finding) => finding.severity === 'WARNING'),
     tally('accepted finding', (finding) => accepted.has(finding.code)),
-  ].filter(Boolean).join(', ');
-  if (isHeld(plan)) return `${found ? `${found}. ` : ''}It cannot start while another maintenance holds a node.`;
-  return `${leavingIn(plan)} would leave${found ? `, with ${found}` : ''}.`;
+  ].filter(Boolean);
+  const summary = `${leavingIn(plan)} would leave${found.length > 0 ? `, with ${new Intl.ListFormat('en').format(found)}` : ''}.`;
+  return isHeld(plan) ? `${summary} It cannot start while another maintenance holds a node.` : summary;
 }
 
 /** What the confirmation says. */
@@ -47,14 +49,14 @@ export function consequencesOf(plan, accepted) {
       + 'A node stays out of service until you release it.',
     batches > 1 && `The nodes go in ${batches} batches. The next node starts when you release one.`,
     warnings.size > 0 && `The plan warns of: ${named(warnings)}.`,
-    accepted.size > 0 && `You accepted: ${named(accepted)}.`,
+    accepted.size > 0 && `You accepted: ${named(accepted.keys())}.`,
   ];
 }
 
 function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
   const isAccepted = accepted.has(code);
   const [tone, severity] = isAccepted ? ['info', 'Accepted'] : SEVERITIES[findings[0].severity];
-  const onchange = (event) => onAccept(code, event.target.checked);
+  const onchange = (event) => onAccept(code, findings[0]?.severity ?? 'INFO', event.target.checked);
   return h('div.finding', { key: code, 'data-code': code },
     h('header', {},
       badge(tone, severity),

@@ -11,7 +11,8 @@ const TYPING_PAUSE_MS = 150;
 
 /** The plan of the chosen nodes, and the request that would carry it out. */
 export function mountPlan({ onStart, onClear }) {
-  const accepted = new Set();
+  /** By code, the severity that it had. */
+  const accepted = new Map();
   const shorten = shortener(draw);
   let nodes = [];
   let answer = null;
@@ -25,7 +26,7 @@ export function mountPlan({ onStart, onClear }) {
     return {
       nodes,
       surge: byId('surge').checked || undefined,
-      accept: accepted.size > 0 ? [...accepted].sort() : undefined,
+      accept: accepted.size > 0 ? [...accepted.keys()].sort() : undefined,
       maxUnavailable: /^\d+$/.test(limit) ? Number(limit) : limit || undefined,
     };
   }
@@ -56,8 +57,8 @@ export function mountPlan({ onStart, onClear }) {
     draw();
   }
 
-  function onAccept(code, accept) {
-    if (accept) accepted.add(code);
+  function onAccept(code, severity, accept) {
+    if (accept) accepted.set(code, severity);
     else accepted.delete(code);
     replan();
   }
