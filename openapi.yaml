@@ -148,6 +148,75 @@ paths:
       summary: "Give every node's verdict, as if it alone were drained"
       tags:
       - Plans
+  /api/v1/jobs:
+    get:
+      description: Empty unless `careen.jobs.enabled`.
+      operationId: listManagedJobs
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusManagedJob"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the Jobs that Careen runs
+      tags:
+      - Controllers
+  /api/v1/load-balancers:
+    get:
+      description: Empty unless `careen.load-balancer.enabled` and this replica holds
+        the Lease.
+      operationId: listLoadBalancers
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusLoadBalancer"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the Services that this host balances
+      tags:
+      - Controllers
   /api/v1/maintenances:
     get:
       operationId: listMaintenances
@@ -965,6 +1034,40 @@ paths:
       summary: "List every quota, with what is really used and by whom"
       tags:
       - Quota
+  /api/v1/routes:
+    get:
+      description: Empty unless `careen.routes.enabled`.
+      operationId: listRoutes
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusRoute"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List this host's routes to the nodes' pods
+      tags:
+      - Controllers
   /api/v1/service-accounts:
     get:
       operationId: listMissingServiceAccounts
@@ -1132,6 +1235,57 @@ components:
           - NODE_GONE
           - NODE_OUT_OF_SERVICE
           - NEVER_SCHEDULED
+    ControllerStatusLoadBalancer:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/LoadBalancer"
+    ControllerStatusManagedJob:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ManagedJob"
+    ControllerStatusRoute:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Route"
     Cordon:
       type: object
       description: Null unless Careen set the present cordon
@@ -1327,7 +1481,7 @@ components:
           $ref: "#/components/schemas/Ref"
     FindingCode:
       type: string
-      description: Why admission will refuse its replacement
+      description: Why its replacement will not run
       enum:
       - UNMANAGED_POD
       - LOCAL_DATA
@@ -1375,6 +1529,37 @@ components:
         node:
           type: string
         uid:
+          type: string
+    LoadBalancer:
+      type: object
+      properties:
+        endpoints:
+          type: array
+          description: Where it listens
+          example:
+          - 192.0.2.10:443
+          items:
+            type: string
+            description: Where it listens
+            example: "[\"192.0.2.10:443\"]"
+        name:
+          type: string
+        namespace:
+          type: string
+        nodes:
+          type: integer
+          format: int64
+          description: "How many nodes are in service for it, healthy or not"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/LoadBalancerWarning"
+    LoadBalancerWarning:
+      type: object
+      properties:
+        message:
+          type: string
+        reason:
           type: string
     Maintenance:
       type: object
@@ -1425,6 +1610,36 @@ components:
       - Drained
       - Completed
       - Failed
+    ManagedJob:
+      type: object
+      properties:
+        active:
+          type: integer
+          format: int32
+        completions:
+          type: integer
+          format: int32
+        failed:
+          type: integer
+          format: int32
+        name:
+          type: string
+        namespace:
+          type: string
+        reason:
+          type: string
+          description: "Why it failed, or the fields that Careen does not implement"
+        state:
+          type: string
+          enum:
+          - UNSUPPORTED
+          - RUNNING
+          - SUSPENDED
+          - COMPLETE
+          - FAILED
+        succeeded:
+          type: integer
+          format: int32
     NamespaceTermination:
       type: object
       properties:
@@ -1684,9 +1899,9 @@ components:
           type: string
         namespace:
           type: string
-        refusedBy:
+        strandedBy:
           type: array
-          description: Why admission will refuse its replacement
+          description: Why its replacement will not run
           items:
             $ref: "#/components/schemas/FindingCode"
     PollerStatus:
@@ -1880,6 +2095,25 @@ components:
           type: array
           items:
             type: string
+    Route:
+      type: object
+      properties:
+        cidr:
+          type: string
+        gateway:
+          type: string
+        message:
+          type: string
+          description: Why it failed
+        node:
+          type: string
+        state:
+          type: string
+          enum:
+          - ROUTED
+          - LOCAL
+          - OUTSIDE
+          - FAILED
     UncollectedPod:
       type: object
       properties:

@@ -89,7 +89,7 @@ function podView(pod) {
     h('td', {}, destinationOf(pod)));
 }
 
-function destinationOf({ action, destination, refusedBy }) {
-  if (refusedBy.length > 0) return `Refused: ${refusedBy.map(words).join(', ').toLowerCase()}`;
+function destinationOf({ action, destination, strandedBy }) {
+  if (strandedBy.length > 0) return `Refused: ${strandedBy.map(words).join(', ').toLowerCase()}`;
   return destination ?? (action === 'STAY' ? '' : 'Nowhere');
 }

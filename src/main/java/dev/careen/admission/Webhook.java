@@ -74,6 +74,11 @@ public record Webhook(
         return matches("eviction", namespaceLabels, Map.of());
     }
 
+    /** Whether its rules cover new pods, whichever its selectors then pick. */
+    public boolean coversPods() {
+        return rules.stream().anyMatch(rule -> rule.coversPodCreate(""));
+    }
+
     /** Its ready backends; empty if they cannot be traced, as behind a URL or an external name. */
     public Optional<List<EndpointSlice.Endpoint>> backends(Snapshot cluster) {
         if (service == null || !cluster.of(EndpointSlice.KIND).isKnown()) {

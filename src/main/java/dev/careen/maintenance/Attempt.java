@@ -68,8 +68,9 @@ record Attempt(Outcome outcome, String explanation, Instant at, Duration retryAf
     }
 
     /** Whether the pod may be leaving although the view does not show it yet. */
-    boolean isUnderWay() {
-        return outcome == Outcome.SENT || outcome == Outcome.EVICTED || outcome == Outcome.UNANSWERED;
+    boolean isUnderWay(Instant now) {
+        return outcome == Outcome.SENT
+                || ((outcome == Outcome.EVICTED || outcome == Outcome.UNANSWERED) && !now.isAfter(at.plus(SLOW_RETRY)));
     }
 
     boolean wasRefused() {

@@ -22,7 +22,7 @@ final class Balancers {
         Predicate<String> serves = name -> !draining.contains(name)
                 && cluster.of(Node.KIND)
                         .find(name)
-                        .filter(other -> other.heldBy().isEmpty())
+                        .filter(other -> other.heldBy().isEmpty() && !other.isExcludedFromBalancers())
                         .isPresent();
         return cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_NODE, node.name()).stream()
                 .flatMap(slice -> cluster.of(Service.KIND).find(slice.service()).stream())

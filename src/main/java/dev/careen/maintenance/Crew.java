@@ -45,7 +45,7 @@ final class Crew {
         this.api = bench.api()
                 .auditedAs(requestedBy + " (maintenance " + name + ")")
                 .onlyWhile(leadership::holds);
-        this.complaint = new Complaint(Crew.class, "Marking the nodes of maintenance " + name);
+        this.complaint = new Complaint(Crew.class, "Writing the marks of maintenance " + name);
         this.marker = new Marker(name, api, bench.view(), bench.clock());
     }
 
@@ -84,7 +84,9 @@ final class Crew {
     }
 
     void complain(ApiFailure failure) {
-        complaint.raise(failure);
+        if (!failure.isConflict()) {
+            complaint.raise(failure);
+        }
     }
 
     boolean wroteSince(Instant moment) {

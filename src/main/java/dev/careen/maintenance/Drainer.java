@@ -48,7 +48,7 @@ final class Drainer {
         this.crew = crew;
         this.evictions = crew.bench().evictions();
         Draining draining = Draining.in(planner.cluster());
-        this.scene = draining.scene(planner);
+        this.scene = draining.scene(planner, terms);
         this.holds = draining.holds(marked);
         Map<String, Departures> departures = holds.entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, each -> each.getValue().departures()));

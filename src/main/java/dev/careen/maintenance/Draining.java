@@ -10,6 +10,7 @@ import dev.careen.plan.Terms;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The nodes that any maintenance is draining, and so which pods are on their way out. */
 record Draining(Map<String, Selector> podSelectors) {
@@ -28,13 +29,14 @@ record Draining(Map<String, Selector> podSelectors) {
         return podSelectors.keySet();
     }
 
-    Scene scene(Planner planner) {
+    Scene scene(Planner planner, Terms terms) {
         Snapshot cluster = planner.cluster();
         return new Scene(
                 cluster,
                 planner.webhooks(),
                 pod -> podSelectors.containsKey(pod.node())
                         && Scene.mustLeave(pod, podSelectors.get(pod.node()), cluster),
+                terms.deleteAfter() == null,
                 planner.now());
     }
 
@@ -46,9 +48,8 @@ record Draining(Map<String, Selector> podSelectors) {
         return holds;
     }
 
-    static long podsLeft(String node, Terms terms, Snapshot cluster) {
+    static Stream<Pod> podsLeft(String node, Terms terms, Snapshot cluster) {
         return cluster.of(Pod.KIND).by(Pod.BY_NODE, node).stream()
-                .filter(pod -> Scene.mustLeave(pod, terms.podSelector(), cluster))
-                .count();
+                .filter(pod -> Scene.mustLeave(pod, terms.podSelector(), cluster));
     }
 }

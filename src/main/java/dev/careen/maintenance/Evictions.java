@@ -82,7 +82,9 @@ final class Evictions implements AutoCloseable {
     }
 
     boolean isUnderWay(Pod pod) {
-        return attemptAt(pod).filter(Attempt::isUnderWay).isPresent();
+        return attemptAt(pod)
+                .filter(attempt -> attempt.isUnderWay(clock.instant()))
+                .isPresent();
     }
 
     /** Whether eviction refuses the pod, and deleting it has not just been refused as well. */

@@ -53,12 +53,11 @@ record Hold(
         return new Hold(maintenance, replaced, excludedAt, latest);
     }
 
-    /** Any value of the label but {@code false} excludes the node already, and is then not ours to remove. */
+    /** A label that excludes the node already is not ours to remove. */
     Hold excluding(Node node, Instant now) {
         Map<String, @Nullable String> more = new TreeMap<>(replaced);
-        String label = valueOn(node, Marks.EXCLUDE_FROM_BALANCERS);
-        if (label == null || label.equals("false")) {
-            more.put(Marks.EXCLUDE_FROM_BALANCERS, label);
+        if (!node.isExcludedFromBalancers()) {
+            more.put(Marks.EXCLUDE_FROM_BALANCERS, valueOn(node, Marks.EXCLUDE_FROM_BALANCERS));
         }
         return new Hold(maintenance, more, now, departures);
     }

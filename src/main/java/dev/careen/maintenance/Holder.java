@@ -1,5 +1,7 @@
 package dev.careen.maintenance;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.careen.cluster.api.ApiFailure;
 import dev.careen.cluster.model.CordonMark;
 import dev.careen.cluster.model.Node;
@@ -13,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +36,7 @@ final class Holder {
         this.maintenance = maintenance;
         this.crew = crew;
         this.draining = Draining.in(planner.cluster());
-        this.scene = draining.scene(planner);
+        this.scene = draining.scene(planner, terms);
         this.plan = new SingletonSupplier<Plan>(gatePlan, () -> planner.plan(terms, nodes()))::obtain;
         this.cordon = new CordonMark(
                 maintenance.requestedBy(),
@@ -43,10 +46,13 @@ final class Holder {
     }
 
     /** Returns the trouble with each node that could not be marked. */
-    Map<String, Wait> holdAll() {
+    Map<String, Wait> holdAll(Progress progress) {
         Map<String, Wait> trouble = new ConcurrentHashMap<>();
-        List<Node> outdated =
-                nodes().stream().filter(node -> patchFor(node).isPresent()).toList();
+        Set<String> names =
+                progress.in(NodePhase.Draining).map(NodeProgress::name).collect(toSet());
+        List<Node> outdated = nodes().stream()
+                .filter(node -> names.contains(node.name()) && patchFor(node).isPresent())
+                .toList();
         crew.bench().batches().forEach(outdated, node -> {
             try {
                 crew.marker()

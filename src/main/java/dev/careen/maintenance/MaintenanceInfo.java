@@ -59,7 +59,9 @@ record MaintenanceInfo(
                 .forEach(node -> nodes.add(new NodeState(
                         node.name(), node.phase(), new PodCounts(node.total(), node.gone()), node.waitingOn())));
         for (String name : progress.phase() == null ? expectedNodes(terms, cluster) : progress.queued()) {
-            int pods = terms == null ? 0 : (int) Draining.podsLeft(name, terms, cluster);
+            int pods = terms == null
+                    ? 0
+                    : (int) Draining.podsLeft(name, terms, cluster).count();
             nodes.add(new NodeState(
                     name, NodePhase.Queued, new PodCounts(pods, 0), queueWaits.getOrDefault(name, general)));
         }

@@ -147,10 +147,13 @@ final class MaintenanceReconciler implements Reconciler {
 
     private Optional<Duration> undo(Maintenance maintenance, Crew crew) {
         var sweeper = new Sweeper(maintenance.name(), crew);
-        sweeper.settlePods(Set.of());
+        boolean podsReturned = sweeper.settlePods(Set.of());
         bench.batches().forEach(maintenance.progress().out(), node -> sweeper.letGo(node.name()));
         if (!sweeper.settleNodes(Map.of(), any -> true)) {
             return Optional.of(Duration.ZERO);
+        }
+        if (!podsReturned) {
+            return Optional.of(Duration.ofSeconds(1));
         }
         if (maintenance.meta().finalizers().contains(Maintenance.FINALIZER)) {
             setFinalizers(

@@ -12,6 +12,8 @@ import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.model.SurgeMark;
 import dev.careen.cluster.view.ClusterView;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -25,6 +27,7 @@ final class Marker {
     private final KubeApi api;
     private final ClusterView view;
     private final Clock clock;
+    private volatile Instant noConditionsUntil = Instant.MIN;
 
     Marker(String maintenance, KubeApi api, ClusterView view, Clock clock) {
         this.maintenance = maintenance;
@@ -54,7 +57,7 @@ final class Marker {
     }
 
     boolean isSettled(Node node, NodePhase phase) {
-        return NodePatches.conditions(node, maintenance, phase, clock.instant()).isEmpty()
+        return conditions(node, phase).isEmpty()
                 && (isHeld(phase)
                         || NodePatches.unheld(node, maintenance, phase == NodePhase.Queued)
                                 .isEmpty());
@@ -72,18 +75,26 @@ final class Marker {
     /** Conditions are a courtesy, so a drain goes on without the right to them. */
     private Node publish(Node node, NodePhase phase) {
         try {
-            return NodePatches.conditions(node, maintenance, phase, clock.instant())
+            return conditions(node, phase)
                     .map(patch -> view.observe(
                             Node.KIND, api.strategicPatch(node.address().sub("status"), patch)))
                     .orElse(node);
         } catch (ApiFailure failure) {
             if (failure.isForbidden()) {
                 CONDITIONS.raise(failure);
+                noConditionsUntil = clock.instant().plus(Duration.ofMinutes(1));
             } else if (!failure.isNotFound()) {
                 throw failure;
             }
             return node;
         }
+    }
+
+    private Optional<ObjectNode> conditions(Node node, NodePhase phase) {
+        Instant now = clock.instant();
+        return now.isBefore(noConditionsUntil)
+                ? Optional.empty()
+                : NodePatches.conditions(node, maintenance, phase, now);
     }
 
     private static boolean isHeld(NodePhase phase) {

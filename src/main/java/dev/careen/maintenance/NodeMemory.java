@@ -18,12 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** What the leader remembers of a node between passes. After a crash the clock resumes from the stored status. */
 final class NodeMemory {
     /** A longer gap between two passes is time cut off. */
-    private static final Duration LONGEST_STEP = Duration.ofSeconds(3);
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(30);
 
     private static final long STORED_EVERY_SECONDS = 10;
     private static final int MOST_ROUNDS = 3;
 
     private final Map<String, Set<String>> podsSeen = new HashMap<>();
+    private final Map<String, Integer> arrivals = new HashMap<>();
     private Duration elapsed;
     private @Nullable Instant lastTick;
 
@@ -56,18 +57,21 @@ final class NodeMemory {
 
     /** Notes the pods on the node, and names a workload that has come back more than a few times. */
     Optional<Ref> keepsReturning(List<Pod> pods, Departures departures, Snapshot cluster) {
+        Set<String> arrived = new HashSet<>();
         for (Pod pod : pods) {
             Replicas.of(pod, cluster)
-                    .filter(any -> pod.isActive())
-                    .ifPresent(replicas -> podsSeen.computeIfAbsent(
-                                    replicas.owner().uid(), any -> new HashSet<>())
-                            .add(pod.uid()));
+                    .map(replicas -> replicas.owner().uid())
+                    .filter(owner -> pod.isActive()
+                            && podsSeen.computeIfAbsent(owner, any -> new HashSet<>())
+                                    .add(pod.uid()))
+                    .ifPresent(arrived::add);
         }
+        // One burst of pods that were bound just before the cordon is no return.
+        arrived.forEach(owner -> arrivals.merge(owner, 1, Integer::sum));
         return departures.workloads().stream()
-                .filter(baseline -> baseline.mayReturn()
-                        && podsSeen.getOrDefault(baseline.owner().uid(), Set.of())
-                                        .size()
-                                > MOST_ROUNDS * baseline.pods())
+                .filter(baseline -> arrivals.getOrDefault(baseline.owner().uid(), 0) > MOST_ROUNDS)
+                .filter(baseline ->
+                        podsSeen.getOrDefault(baseline.owner().uid(), Set.of()).size() > MOST_ROUNDS * baseline.pods())
                 .findFirst()
                 .map(baseline -> baseline.replicas(cluster).ref());
     }

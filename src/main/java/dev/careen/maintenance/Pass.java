@@ -52,6 +52,9 @@ final class Pass {
     Optional<Duration> run() {
         progress = new Returns(status.maintenance(), sweeper, bench).applyTo(progress);
         checkHeldNodes();
+        // A node that timed out, and whose status could not be stored then, must not be taken again.
+        progress =
+                progress.withOut(progress.out().stream().map(this::failedIfLate).toList());
         start();
         Gate.State gate = bench.gate().state(status.maintenance());
         boolean queueMarked = markQueue();
@@ -96,7 +99,8 @@ final class Pass {
         if (wasCordoned && !node.cordoned()) {
             progress = progress.with(entry.waiting(List.of())
                     .failed(entry.about("was uncordoned by someone else, so pods may land on it.")));
-        } else if (entry.is(NodePhase.Drained) && Draining.podsLeft(node.name(), terms, cluster) > 0) {
+        } else if (entry.is(NodePhase.Drained)
+                && Draining.podsLeft(node.name(), terms, cluster).anyMatch(pod -> !pod.isTerminal())) {
             crew.memoryOf(entry).restart();
             progress = progress.with(entry.in(NodePhase.Draining, List.of()).waiting("has a pod again."));
         }
@@ -117,7 +121,8 @@ final class Pass {
         Snapshot cluster = bench.view().snapshot();
         Set<String> names = starts.nodes().stream().map(Node::name).collect(toSet());
         Stream<NodeProgress> started = starts.nodes().stream()
-                .map(node -> NodeProgress.starting(node, (int) Draining.podsLeft(node.name(), terms, cluster)));
+                .map(node -> NodeProgress.starting(node, (int)
+                        Draining.podsLeft(node.name(), terms, cluster).count()));
         progress = progress.withNodes(
                 progress.queued().stream().filter(name -> !names.contains(name)).toList(),
                 Stream.concat(progress.out().stream(), started).toList(),
@@ -176,7 +181,8 @@ final class Pass {
             crew.follow(Set.of());
             return;
         }
-        Map<String, Wait> trouble = new Holder(status.maintenance(), terms, crew, planner, starts.plan()).holdAll();
+        Map<String, Wait> trouble =
+                new Holder(status.maintenance(), terms, crew, planner, starts.plan()).holdAll(progress);
         var drainer = new Drainer(
                 status.maintenance(), terms, crew, planner, bench.view().snapshot());
         for (NodeProgress entry : progress.in(NodePhase.Draining).toList()) {
@@ -212,10 +218,16 @@ final class Pass {
         if (gate instanceof Gate.Shut shut) {
             return node.waiting(List.of(shut.why()));
         }
-        return !terms.timeout().isZero() && memory.isPast(terms.timeout())
+        return failedIfLate(node.withElapsed(memory.storedSeconds()));
+    }
+
+    private NodeProgress failedIfLate(NodeProgress node) {
+        return node.is(NodePhase.Draining)
+                        && !terms.timeout().isZero()
+                        && crew.memoryOf(node).isPast(terms.timeout())
                 ? node.failed(
                         node.about("was not drained within its timeout of " + Durations.format(terms.timeout()) + "."))
-                : node.withElapsed(memory.storedSeconds());
+                : node;
     }
 
     private void store() {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Decides which queued nodes may start: the maintenance's own limits, its window, the policy, and then the plan. */
 final class StartRules {
     /** Bounds the planning in one pass when many nodes are blocked. */
-    private static final int ROUNDS = 10;
+    private static final int ROUNDS = 50;
 
     private static final int MOST_WAITS = 50;
 
@@ -100,8 +100,8 @@ final class StartRules {
                         .map(Node::name)
                         .toList();
         int spare = cap.orElse(Integer.MAX_VALUE) - allOut.size();
-        List<Node> draining =
-                nodes(progress.in(NodePhase.Draining).map(NodeProgress::name)).toList();
+        // Pods that other maintenances are moving need room too.
+        List<Node> draining = nodes(drainedBy.keySet().stream().sorted()).toList();
 
         for (int round = 0; round < ROUNDS; round++) {
             List<Node> picked = pick(drainedBy, isOut, spare);

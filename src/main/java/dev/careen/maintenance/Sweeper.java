@@ -1,5 +1,6 @@
 package dev.careen.maintenance;
 
+import dev.careen.cluster.api.ApiFailure;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.view.ClusterView;
@@ -52,18 +53,34 @@ final class Sweeper {
         return node;
     }
 
-    /** Gives back to their owners the marked pods that are not on these nodes. Returns whether none is left. */
+    /** Gives back to their owners the marked pods that are not on these nodes. Returns whether all that can be are back. */
     boolean settlePods(Set<String> draining) {
         Snapshot cluster = view.snapshot();
         Evictions evictions = crew.bench().evictions();
         List<Pod> strays = cluster.of(Pod.KIND).by(Pod.BY_MAINTENANCE, maintenance).stream()
                 .filter(pod -> !draining.contains(pod.node()) && !pod.meta().isTerminating())
                 .toList();
-        Predicate<Pod> abandoned = pod -> pod.surge() != null && Surging.isAbandoned(pod, pod.surge(), cluster);
+        Predicate<Pod> abandoned = pod -> pod.surge() != null
+                && pod.meta().controller() == null
+                && Surging.isAbandoned(pod, pod.surge(), cluster);
         evictions.send(strays.stream().filter(abandoned).toList(), cluster, crew.cleanUpOrder());
-        crew.bench()
+        // Taken back during its eviction, a pod would make its ReplicaSet delete the replacement as well.
+        List<Boolean> returned = crew.bench()
                 .batches()
-                .forEach(strays.stream().filter(abandoned.negate()).toList(), crew.marker()::unmark);
-        return strays.stream().noneMatch(abandoned);
+                .map(
+                        strays.stream().filter(abandoned.negate()).toList(),
+                        pod -> !evictions.isUnderWay(pod) && unmark(pod));
+        return !returned.contains(false);
+    }
+
+    /** One pod that refuses must not keep the nodes cordoned. */
+    private boolean unmark(Pod pod) {
+        try {
+            crew.marker().unmark(pod);
+            return true;
+        } catch (ApiFailure failure) {
+            crew.complain(failure);
+            return false;
+        }
     }
 }

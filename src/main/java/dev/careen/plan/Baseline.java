@@ -18,7 +18,7 @@ import java.util.Set;
  * @param ready how many were Ready, in all; likewise {@code available}
  * @param surges whether the plan counts on surge for it
  * @param mayReturn whether a replacement could land on the same node
- * @param refusedBy why the plan expects admission to refuse a replacement
+ * @param strandedBy why the plan expects a replacement not to run
  */
 public record Baseline(
         String namespace,
@@ -28,7 +28,7 @@ public record Baseline(
         int available,
         boolean surges,
         boolean mayReturn,
-        List<Code> refusedBy) {
+        List<Code> strandedBy) {
 
     static Baseline of(Replicas replicas, List<Pod> onNode, Plan plan, Instant now) {
         Set<String> keys = onNode.stream().map(pod -> pod.meta().key()).collect(toSet());
@@ -49,7 +49,7 @@ public record Baseline(
                         .anyMatch(finding ->
                                 finding.code() == Code.RETURNS_TO_NODE && !Collections.disjoint(finding.pods(), keys)),
                 planned.stream()
-                        .flatMap(pod -> pod.refusedBy().stream())
+                        .flatMap(pod -> pod.strandedBy().stream())
                         .distinct()
                         .toList());
     }
@@ -60,10 +60,10 @@ public record Baseline(
 
     /** Whether the caller accepted the finding that says that its replacements cannot run, and it has come true. */
     boolean isExcused(Set<Code> accepted, Snapshot cluster) {
-        if (!Collections.disjoint(refusedBy, accepted)) {
+        if (strandedBy.stream().anyMatch(code -> code != Code.NO_PLACE && accepted.contains(code))) {
             return true;
         }
-        if (!accepted.contains(Code.NO_PLACE)) {
+        if (!strandedBy.contains(Code.NO_PLACE) || !accepted.contains(Code.NO_PLACE)) {
             return false;
         }
         List<Pod> pending = replicas(cluster)

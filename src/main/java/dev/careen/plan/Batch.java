@@ -23,7 +23,7 @@ record Batch(List<Node> nodes, Scene scene, List<Move> moves, List<Outage> outag
     Finding unlessPrevented(Outage outage, Finding finding) {
         if (backendsOf(outage).allMatch(move -> move.refusals().isEmpty())
                 && backendsOf(outage)
-                        .anyMatch(move -> !move.landing().node().isEmpty() && Pacing.applies(move.pod(), scene))) {
+                        .anyMatch(move -> !move.landing().node().isEmpty() && outage.isPacedBy(move.pod(), scene))) {
             return finding.handled("The drain keeps one replica until a replacement is Ready.");
         }
         return backendsOf(outage)

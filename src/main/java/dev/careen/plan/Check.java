@@ -23,6 +23,7 @@ interface Check {
             new ReturnsToNode(),
             new ServiceOutage(),
             new InterruptedJob(),
+            new StalledOwner(),
             new Unmodelled(),
             new Remarks());
 

@@ -38,9 +38,10 @@ public enum Code {
         this.severity = severity;
     }
 
-    /** Whether, as a blocker, it says that admission will refuse the replacement. */
-    boolean refusesReplacement() {
-        return this == QUOTA_REFUSES
+    /** Whether, as a blocker, it says that the replacement will not run. */
+    boolean strands() {
+        return this == NO_PLACE
+                || this == QUOTA_REFUSES
                 || this == PRIORITY_CLASS_MISSING
                 || this == WEBHOOK_DOWN
                 || this == WEBHOOK_LAST_BACKEND;

@@ -16,8 +16,4 @@ import java.util.List;
 record Landing(String node, List<Pod> victims, String why, boolean mayReturn, boolean fitsFreshNode, int choices) {
     /** For a pod that has no replacement. */
     static final Landing NONE = new Landing("", List.of(), "", false, false, 0);
-
-    boolean isFree() {
-        return !node.isEmpty() && victims.isEmpty();
-    }
 }

@@ -49,7 +49,7 @@ record Outage(Ref service, List<Pod> backends) {
             }
             backends.add(leaving.get());
         }
-        return backends.isEmpty() || isPacedByBudget(backends, scene.cluster())
+        return backends.isEmpty() || (scene.budgetsHold() && isPacedByBudget(backends, scene.cluster()))
                 ? Optional.empty()
                 : Optional.of(new Outage(service, backends));
     }
@@ -67,5 +67,15 @@ record Outage(Ref service, List<Pod> backends) {
 
     boolean involves(Pod pod) {
         return backends.stream().anyMatch(backend -> backend.uid().equals(pod.uid()));
+    }
+
+    /** Whether the replica that this backend's workload keeps is sure to be a backend too. */
+    boolean isPacedBy(Pod backend, Scene scene) {
+        return Pacing.applies(backend, scene)
+                && Replicas.of(backend, scene.cluster())
+                        .orElseThrow()
+                        .pods()
+                        .filter(Pod::isReady)
+                        .allMatch(this::involves);
     }
 }

@@ -7,6 +7,8 @@ import dev.careen.cluster.model.Claim;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.view.Snapshot;
+import dev.careen.cluster.view.Table;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +16,9 @@ import java.util.function.Predicate;
 
 /** Where a workload has several ready replicas and all are leaving, one stays until a replacement is Ready. */
 final class Pacing {
+    static final Comparator<Pod> BY_ORDINAL =
+            comparingInt((Pod pod) -> pod.name().length()).thenComparing(Pod::name);
+
     private Pacing() {}
 
     /** Whether the rule covers this pod's workload as things stand. */
@@ -37,12 +42,10 @@ final class Pacing {
             return Optional.empty();
         }
         // The highest ordinal, since an ordered StatefulSet brings its pods back from the lowest.
-        return ready.stream()
-                .max(comparingInt((Pod pod) -> pod.name().length()).thenComparing(Pod::name))
-                .filter(pod -> canRunBesideReplacement(pod, scene.cluster()));
+        return ready.stream().max(BY_ORDINAL).filter(pod -> canRunBesideReplacement(pod, scene.cluster()));
     }
 
-    /** A replica that stayed would keep the replacements on its own node, or keep their volume. A Job serves nobody. */
+    /** A replica that stayed would keep the replacements in a domain that has no other node, or keep their volume. A Job serves nobody. */
     private static boolean canRunBesideReplacement(Pod pod, Snapshot cluster) {
         Map<String, String> labels = pod.meta().labels();
         List<String> shared = Replicas.ownerOf(pod, cluster)
@@ -51,8 +54,19 @@ final class Pacing {
         return pod.owner().filter(owner -> owner.is(Resource.JOBS)).isEmpty()
                 && exclusiveClaim(pod.namespace(), shared, cluster).isEmpty()
                 && pod.spec().placement().affinity().stream()
-                        .noneMatch(term -> term.topologyKey().equals(Node.HOSTNAME)
-                                && term.pods().matches(labels));
+                        .noneMatch(term ->
+                                term.pods().matches(labels) && isAloneIn(term.topologyKey(), pod.node(), cluster));
+    }
+
+    private static boolean isAloneIn(String topologyKey, String node, Snapshot cluster) {
+        Table<Node> nodes = cluster.of(Node.KIND);
+        String domain = nodes.find(node)
+                .map(own -> own.meta().labels().get(topologyKey))
+                .orElse("");
+        return nodes.all().stream()
+                .noneMatch(other -> !other.name().equals(node)
+                        && !other.cordoned()
+                        && domain.equals(other.meta().labels().get(topologyKey)));
     }
 
     /** The first of these claims that two nodes cannot mount at once, or that cannot be seen. */

@@ -22,8 +22,8 @@ public record Plan(Verdict verdict, List<Finding> findings, List<NodePlan> nodes
             @Schema(description = "Where its replacement is likely to run") @Nullable
             String destination,
 
-            @Schema(description = "Why admission will refuse its replacement")
-            List<Code> refusedBy) {}
+            @Schema(description = "Why its replacement will not run")
+            List<Code> strandedBy) {}
 
     /** What happens to a pod. */
     public enum Action {

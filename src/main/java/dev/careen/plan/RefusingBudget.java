@@ -20,7 +20,11 @@ final class RefusingBudget implements Check.OfMove {
 
     private static Finding never(Move move, Batch batch) {
         Budget budget = move.stance().budget();
-        Optional<Webhook> operator = batch.scene().evictionWebhooks(move.pod()).findFirst();
+        // A policy engine that sees everything moves no pods.
+        Optional<Webhook> operator = batch.scene()
+                .evictionWebhooks(move.pod())
+                .filter(webhook -> !webhook.coversPods() && !WebhookDown.isDown(webhook, batch.cluster()))
+                .findFirst();
         if (operator.isPresent()) {
             String message = BudgetStance.describe(budget) + " That may be deliberate: the webhook "
                     + operator.get().name() + " sees evictions, and its operator may move the pod itself.";

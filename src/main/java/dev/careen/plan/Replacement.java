@@ -4,7 +4,9 @@ import dev.careen.cluster.model.Meta;
 import dev.careen.cluster.model.Namespace;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.model.PodSpec;
+import dev.careen.cluster.model.Selector;
 import dev.careen.cluster.model.Storage;
+import dev.careen.cluster.model.Toleration;
 import dev.careen.cluster.model.Workload;
 import dev.careen.cluster.view.Snapshot;
 import dev.careen.quota.PodDefaults;
@@ -66,8 +68,8 @@ record Replacement(Pod pod, String pinnedTo) {
     }
 
     private static PodSpec specFrom(Workload workload, Pod old, Snapshot cluster) {
-        PodSpec spec =
-                PodDefaults.apply(cluster, old.namespace(), workload.template().spec());
+        PodSpec spec = withDeviceTolerations(
+                PodDefaults.apply(cluster, old.namespace(), workload.template().spec()), old);
         if (workload.claimTemplates().isEmpty()) {
             return spec;
         }
@@ -77,5 +79,13 @@ record Replacement(Pod pod, String pinnedTo) {
                         workload.claimTemplates().stream().map(claim -> claim + "-" + old.name()))
                 .toList();
         return spec.with(new Storage(claims, storage.ephemeral(), storage.emptyDirs(), storage.disks()));
+    }
+
+    /** Where the old pod shows that admission lets a pod tolerate the taint named after a device that it requests. */
+    private static PodSpec withDeviceTolerations(PodSpec spec, Pod old) {
+        List<Toleration> added = old.spec().placement().tolerations().stream()
+                .filter(toleration -> Demand.of(old).others().containsKey(toleration.key()))
+                .toList();
+        return added.isEmpty() ? spec : spec.with(spec.placement().and(Selector.EVERYTHING, added));
     }
 }

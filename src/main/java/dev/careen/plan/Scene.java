@@ -21,8 +21,9 @@ import java.util.stream.Stream;
  * What every rule looks at: one snapshot, the webhooks, and which pods are on their way out.
  *
  * @param leaving says whether a pod is on a node that is being drained and must go
+ * @param budgetsHold false where {@code deleteAfter} may go past them
  */
-public record Scene(Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, Instant now) {
+public record Scene(Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, boolean budgetsHold, Instant now) {
     /** Whether a drain removes this pod. As with kubectl, mirror pods and those of a DaemonSet stay. */
     public static boolean mustLeave(Pod pod, Selector podSelector, Snapshot cluster) {
         boolean daemon = !pod.isTerminal()

@@ -64,6 +64,7 @@ final class Simulation {
                 before,
                 planner.webhooks(),
                 pod -> names.contains(pod.node()) && Scene.mustLeave(pod, terms.podSelector(), before),
+                terms.deleteAfter() == null,
                 planner.now());
         List<Pod> leaving =
                 names.stream().flatMap(name -> scene.leavingFrom(name).stream()).toList();
@@ -119,26 +120,26 @@ final class Simulation {
                 .filter(move -> move.pod().node().equals(node.name()))
                 .collect(toMap(Move::key, move -> move));
         List<Finding> refusals = found.stream()
-                .filter(finding -> finding.blocks() && finding.code().refusesReplacement())
+                .filter(finding -> finding.blocks() && finding.code().strands())
                 .toList();
         return batch.scene().podsOn(node.name()).stream()
                 .map(pod -> {
                     Move move = moves.get(pod.meta().key());
-                    List<Code> refusedBy = refusals.stream()
+                    List<Code> strandedBy = refusals.stream()
                             .filter(finding ->
                                     finding.pods().contains(pod.meta().key()))
                             .map(Finding::code)
                             .distinct()
                             .toList();
                     boolean lands = move != null
-                            && refusedBy.isEmpty()
+                            && strandedBy.isEmpty()
                             && !move.landing().node().isEmpty();
                     return new PodPlan(
                             pod.namespace(),
                             pod.name(),
                             actionOf(move),
                             lands ? requireNonNull(move).landing().node() : null,
-                            refusedBy);
+                            strandedBy);
                 })
                 .toList();
     }

@@ -26,7 +26,7 @@ public final class Surging {
         return stance.answer() != BudgetStance.Answer.ALLOWS
                 || outages.stream()
                         .anyMatch(outage -> outage.involves(pod)
-                                && outage.backends().stream().noneMatch(backend -> Pacing.applies(backend, scene)));
+                                && outage.backends().stream().noneMatch(backend -> outage.isPacedBy(backend, scene)));
     }
 
     /** Why this pod cannot surge; empty if it can. */

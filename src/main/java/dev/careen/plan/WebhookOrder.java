@@ -41,7 +41,7 @@ final class WebhookOrder {
     /** A pod waits for a webhook that went down during the drain, unless the caller accepted that it stays down. */
     Optional<Turn> downFor(Pod pod, Departures departures) {
         if (accepted.contains(Code.WEBHOOK_DOWN)
-                || baselines().anyMatch(baseline -> baseline.refusedBy().contains(Code.WEBHOOK_LAST_BACKEND))) {
+                || baselines().anyMatch(baseline -> baseline.strandedBy().contains(Code.WEBHOOK_LAST_BACKEND))) {
             return Optional.empty();
         }
         Stream<Webhook> goingDown = endangered.entrySet().stream()
@@ -60,7 +60,8 @@ final class WebhookOrder {
     /** A last backend goes after the pods that need it. Those of a later wave wait for its replacement instead. */
     Optional<Turn> stillNeeded(Pod pod) {
         return endangered.entrySet().stream()
-                .filter(each -> each.getValue().involves(pod) && !Pacing.applies(pod, scene))
+                .filter(each ->
+                        each.getValue().involves(pod) && !each.getValue().isPacedBy(pod, scene))
                 .map(Map.Entry::getKey)
                 .filter(webhook -> hasPodsToAdmit(webhook, Wave.of(pod)) || hasReplacementsToAdmit(webhook))
                 .findFirst()

@@ -27,13 +27,13 @@ class SurgeTest extends OnSharedSandbox {
     private String stuckSurge(String request) {
         shop.deployment("web").on("a").neverReady().create();
         shop.service("web");
-        String old = Pods.uid(shop.pods().get(0));
+        String old = Pods.uid(shop.pods("web").get(0));
         drain.start(request).waitsOn("leaves once its replacement is Ready");
         return old;
     }
 
     private void assertUndone(String old) {
-        eventually(() -> assertThat(shop.pods()).singleElement().satisfies(pod -> {
+        eventually(() -> assertThat(shop.pods("web")).singleElement().satisfies(pod -> {
             assertThat(Pods.uid(pod)).isEqualTo(old);
             assertThat(pod.at("/metadata/ownerReferences")).hasSize(1);
             assertThat(pod.at("/metadata/annotations").toString()).doesNotContain("careen");
@@ -46,6 +46,23 @@ class SurgeTest extends OnSharedSandbox {
 
         drain.cancel();
 
+        assertUndone(old);
+    }
+
+    @SideBySide
+    void aPodThatCannotBeGivenBackKeepsTheMaintenanceButNotTheCordon() {
+        shop.deployment("hook").on("b").create();
+        var hook = shop.webhook("hook")
+                .with("rules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: [pods]}]")
+                .create();
+        String old = stuckSurge("surge: true");
+        hook.deny(403, "frozen");
+
+        careen.delete(drain.path()).ok();
+
+        eventually(() -> assertThat(drain.marksOn("a")).isEmpty());
+        assertThat(shop.kube().exists(drain.resource())).isTrue();
+        hook.allow();
         assertUndone(old);
     }
 

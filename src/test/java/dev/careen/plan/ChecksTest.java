@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.cluster.model.Budget;
 import dev.careen.cluster.model.Claim;
 import dev.careen.cluster.model.CsiNode;
+import dev.careen.cluster.model.Marks;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.PriorityClass;
 import dev.careen.cluster.model.Service;
@@ -224,6 +225,18 @@ class ChecksTest {
                                 .budget("web", "minAvailable: 1, selector: {matchLabels: null}", 2, 1, 2),
                         "B:BUDGET_NEVER_ALLOWS I:UNMANAGED_POD I:UNMANAGED_POD"),
                 row(
+                        "a policy engine sees everything",
+                        s -> s.web("a")
+                                .budget("web", "maxUnavailable: 0", 1, 1, 1)
+                                .deployment("hook", "b")
+                                .webhook(EVICTIONS.replace("eviction", "*")),
+                        "B:BUDGET_NEVER_ALLOWS"),
+                asked(
+                        "one that deleteAfter passes protects nothing",
+                        "{deleteAfter: 1m, accept: [BUDGET_NEVER_ALLOWS]}",
+                        s -> s.web("a").service("web").budget("web", "minAvailable: 1", 1, 1, 1),
+                        "W:SERVICE_OUTAGE I:BUDGET_NEVER_ALLOWS"),
+                row(
                         "an operator sees evictions",
                         s -> s.web("a")
                                 .budget("web", "maxUnavailable: 0", 1, 1, 1)
@@ -269,6 +282,39 @@ class ChecksTest {
                         s -> s.web("a", "spec: {priorityClassName: gone}"),
                         "B:PRIORITY_CLASS_MISSING",
                         "gone"),
+                row(
+                        "a deleted runtime class",
+                        s -> s.web("a", "spec: {runtimeClassName: gone}"),
+                        "W:UNMODELLED",
+                        "RuntimeClass gone"),
+                row(
+                        "an ordered StatefulSet behind a sick pod",
+                        s -> s.workload(
+                                Workload.STATEFUL_SETS, "db", "Ba", "spec: {podManagementPolicy: OrderedReady}"),
+                        "W:UNMODELLED",
+                        "db-0"),
+                row(
+                        "or before it",
+                        s -> s.workload(
+                                Workload.STATEFUL_SETS, "db", "aB", "spec: {podManagementPolicy: OrderedReady}"),
+                        ""),
+                row(
+                        "an owner that cannot create pods",
+                        s -> s.workload(
+                                Workload.REPLICA_SETS,
+                                "web",
+                                "a",
+                                "status: {conditions: [{type: ReplicaFailure, status: 'True', message: PodSecurity}]}"),
+                        "W:UNMODELLED",
+                        "PodSecurity"),
+                row(
+                        "a forged surge mark",
+                        s -> s.web(
+                                "a",
+                                "metadata: {labels: {pod-template-hash: null}}",
+                                note(Marks.SURGE, "{\"maintenance\": \"m\", \"hash\": \"h\", \"owner\": {}}")),
+                        "",
+                        "EVICT"),
                 row(
                         "a webhook that is up",
                         s -> s.web("a").deployment("hook", "b").webhook(),
@@ -454,6 +500,13 @@ class ChecksTest {
         return Stream.of(
                 row("an endpoint elsewhere", s -> s.web("ab").service("web"), ""),
                 row("but unready", s -> s.web("aB").service("web"), "W:SERVICE_OUTAGE"),
+                row("a Service for one of two replicas", s -> s.web("aa").service("web-0"), "W:SERVICE_OUTAGE"),
+                row(
+                        "replicas tied to a zone with one node",
+                        s -> s.zones("east", "west")
+                                .web("aa", BESIDE.formatted(Node.ZONE))
+                                .service("web"),
+                        "W:SERVICE_OUTAGE"),
                 row("paced by the drain", s -> s.web("aa").service("web"), "I:SERVICE_OUTAGE"),
                 row(
                         "paced by a budget",

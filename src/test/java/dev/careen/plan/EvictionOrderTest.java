@@ -47,6 +47,7 @@ class EvictionOrderTest {
                 cluster,
                 sketch.planner().webhooks(),
                 pod -> nodes.contains(pod.node()) && Scene.mustLeave(pod, Selector.EVERYTHING, cluster),
+                true,
                 Sketch.NOW);
     }
 
@@ -95,9 +96,15 @@ class EvictionOrderTest {
                         s -> podOf(s, "web-0", 'B', unschedulable),
                         "web-1:WAIT"),
                 row(
-                        "unless that was accepted",
+                        "or another's lack of a place was accepted",
                         "accept: [NO_PLACE]",
                         s -> s.web("aa"),
+                        s -> podOf(s, "web-0", 'B', unschedulable),
+                        "web-1:WAIT"),
+                row(
+                        "unless its own was",
+                        "accept: [NO_PLACE]",
+                        s -> s.web("aa", Sketch.cpu("5")),
                         s -> podOf(s, "web-0", 'B', unschedulable),
                         "web-1:EVICT"),
                 row("a lone ready replica is not paced", "{}", s -> s.web("aB"), s -> s, "web-0:EVICT"),

@@ -116,7 +116,7 @@ public final class KubeApi {
                 .with("allowWatchBookmarks", "true")
                 .with("timeoutSeconds", Integer.toString(seconds));
         String accept = metadataOnly ? METADATA.formatted("") : JSON;
-        transport.call(read("watch", stream, accept, timeout.plusSeconds(seconds)), (body, cancel) -> {
+        transport.call(read("watch", stream, accept, timeout), (body, cancel) -> {
             opened.accept(cancel);
             return JsonStreams.values(body, each);
         });

@@ -28,6 +28,9 @@ final class Transport {
     /** Bookmarks come every minute, so a longer silence is a dead link even where HTTP/2's pings are not available. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(75);
 
+    /** The server is asked to end a watch sooner. */
+    private static final Duration LONGEST_WATCH = Duration.ofMinutes(11);
+
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
     /** One call. {@code verb} and {@code what} are its names in RBAC; {@code target} also names the object. */
@@ -75,14 +78,19 @@ final class Transport {
                 .header("User-Agent", "careen")
                 .method(exchange.method(), exchange.body())
                 .build();
-        OkHttpClient http = exchange.verb().equals("watch")
-                ? link.http().newBuilder().readTimeout(LONGEST_SILENCE).build()
+        boolean watch = exchange.verb().equals("watch");
+        // A watch must begin within the deadline, and may then stay open.
+        OkHttpClient http = watch
+                ? link.http().newBuilder().readTimeout(exchange.deadline()).build()
                 : link.http();
         Call call = http.newCall(request);
-        call.timeout().timeout(exchange.deadline().toMillis(), TimeUnit.MILLISECONDS);
+        call.timeout().timeout((watch ? LONGEST_WATCH : exchange.deadline()).toMillis(), TimeUnit.MILLISECONDS);
         try (Response response = measured(call, exchange)) {
             if (!response.isSuccessful()) {
                 throw refusal(exchange, response);
+            }
+            if (watch) {
+                response.body().source().timeout().timeout(LONGEST_SILENCE.toMillis(), TimeUnit.MILLISECONDS);
             }
             return reader.read(response.body().byteStream(), call::cancel);
         } catch (IOException | JacksonException broken) {
@@ -100,7 +108,14 @@ final class Transport {
             code = response.code();
             return response;
         } finally {
-            meters.timer("careen.api.requests", "verb", exchange.verb(), "code", Integer.toString(code))
+            meters.timer(
+                            "careen.api.requests",
+                            "verb",
+                            exchange.verb(),
+                            "resource",
+                            exchange.what(),
+                            "code",
+                            Integer.toString(code))
                     .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
         }
     }

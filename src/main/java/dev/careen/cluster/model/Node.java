@@ -96,6 +96,13 @@ public record Node(
         return ready == null ? "Unknown" : ready.status();
     }
 
+    /** Any value of the label but {@code false} excludes it. */
+    public boolean isExcludedFromBalancers() {
+        return !meta.labels()
+                .getOrDefault(Marks.EXCLUDE_FROM_BALANCERS, "false")
+                .equals("false");
+    }
+
     public boolean hasTaint(String key) {
         return taints.stream().anyMatch(taint -> taint.key().equals(key));
     }

@@ -1,5 +1,7 @@
 package dev.careen.cluster.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.careen.cluster.Json;
 import dev.careen.cluster.api.Resource;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +9,13 @@ import tools.jackson.databind.JsonNode;
 
 /** The controller of an object, in that object's namespace. */
 public record Owner(String apiVersion, String kind, String name, String uid) {
+    public Owner {
+        requireNonNull(apiVersion);
+        requireNonNull(kind);
+        requireNonNull(name);
+        requireNonNull(uid);
+    }
+
     static @Nullable Owner controllerIn(JsonNode references) {
         for (JsonNode reference : references) {
             if (Json.flag(reference, "controller")) {

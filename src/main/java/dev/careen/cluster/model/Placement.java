@@ -75,11 +75,14 @@ public record Placement(
 
     /** These rules with a runtime class's, as admission adds them. */
     public Placement and(RuntimeClass runtime) {
+        return and(runtime.nodeSelector(), runtime.tolerations());
+    }
+
+    public Placement and(Selector moreLabels, List<Toleration> moreTolerations) {
         return new Placement(
-                nodeSelector.and(runtime.nodeSelector().requirements()),
+                nodeSelector.and(moreLabels.requirements()),
                 nodeAffinity,
-                Stream.concat(tolerations.stream(), runtime.tolerations().stream())
-                        .toList(),
+                Stream.concat(tolerations.stream(), moreTolerations.stream()).toList(),
                 affinity,
                 antiAffinity,
                 spread,

@@ -45,7 +45,9 @@ public record Pod(
                 Json.text(json.path("spec"), "nodeName").intern(),
                 PodSpec.from(json.path("spec"), json.path("status")),
                 PodStatus.from(json.path("status")),
-                Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class));
+                meta.labels().containsKey(Marks.TEMPLATE_HASH)
+                        ? null
+                        : Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class));
     }
 
     /** Its controller, or during a surge the one that it will return to. */

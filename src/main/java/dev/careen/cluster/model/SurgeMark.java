@@ -1,6 +1,6 @@
 package dev.careen.cluster.model;
 
-import static java.util.Objects.requireNonNull;
+import dev.careen.cluster.Names;
 
 /**
  * The record on a pod that its ReplicaSet was made to let go: enough to finish or undo the surge after a crash.
@@ -10,8 +10,11 @@ import static java.util.Objects.requireNonNull;
  */
 public record SurgeMark(String maintenance, String hash, Owner owner, int available) {
     public SurgeMark {
-        requireNonNull(maintenance);
-        requireNonNull(hash);
-        requireNonNull(owner);
+        // Anyone who may patch a pod can write this; what Careen would not have written is no mark.
+        if (!Names.isSubdomain(maintenance)
+                || !Names.isLabelValue(hash)
+                || !owner.kind().equals("ReplicaSet")) {
+            throw new IllegalArgumentException("not a surge mark");
+        }
     }
 }

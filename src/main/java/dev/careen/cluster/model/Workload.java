@@ -14,6 +14,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param wanted how many pods it wants running now
  * @param claimTemplates the names of a StatefulSet's volume claim templates
+ * @param ordered whether a StatefulSet creates a pod only while all before it are Ready
  * @param recreates whether a Deployment stops its old pods before it starts new ones
  * @param rollingOut whether a Deployment has yet to move all its pods to its latest template
  * @param failure why it cannot create pods, where its status says
@@ -25,6 +26,7 @@ public record Workload(
         int minReadySeconds,
         Template template,
         List<String> claimTemplates,
+        boolean ordered,
         boolean recreates,
         boolean rollingOut,
         String failure,
@@ -63,6 +65,7 @@ public record Workload(
                 Json.integer(spec, "minReadySeconds", 0),
                 Template.from(spec.path("template")),
                 Json.list(spec.path("volumeClaimTemplates"), claim -> Json.text(claim.path("metadata"), "name")),
+                Json.text(spec, "podManagementPolicy").equals("OrderedReady"),
                 Json.text(spec.path("strategy"), "type").equals("Recreate"),
                 status.path("observedGeneration").longValue(0) < meta.generation()
                         || Json.integer(status, "updatedReplicas", 0) < Json.integer(status, "replicas", 0),
