@@ -28,6 +28,10 @@ final class ControlPlane {
                 .forEach((name, text) -> unchecked(() -> Files.writeString(directory.resolve(name), text)));
     }
 
+    URI etcd() {
+        return URI.create(etcd);
+    }
+
     URI server() {
         return server;
     }

@@ -241,4 +241,9 @@ public final class Sandbox implements AutoCloseable {
         plane.stopAll();
         FileSystemUtils.deleteRecursively(directory.toFile());
     }
+
+    /** For loading more objects than the API server could take in good time. */
+    public URI etcd() {
+        return plane.etcd();
+    }
 }
