@@ -4,6 +4,7 @@ import static dev.careen.sandbox.Support.waitFor;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.cluster.view.ClusterView;
 import dev.careen.cluster.model.Marks;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Kube;
@@ -32,7 +33,7 @@ class JobsTest {
     @BeforeAll
     static void start() {
         careen = RunningCareen.on(Sandbox.shared())
-                .with("--careen.jobs.enabled=true")
+                .with("--careen.jobs.enabled=true", "--careen.jobs.backoff=10m")
                 .start();
     }
 
@@ -91,6 +92,28 @@ class JobsTest {
 
         assertThat(outcome(batch.awaitCondition("work", "Complete")))
                 .contains("succeeded=1", "failed=0", "Suspended=False/JobResumed");
+    }
+
+    @Test
+    void aPodLostToAMaintenanceIsNoFailure() {
+        batch.create("work", "backoffLimit: 0, template: {metadata: {annotations: {sandbox/stop-after: '0.5'}}}");
+        String node = Pods.node(batch.awaitRunning("work", 1).get(0));
+
+        JsonNode drain = RunningCareen.shared().post("maintenances?wait=120s", Map.of("nodes", List.of(node))).ok();
+        assertThat(drain.path("phase").asString()).isEqualTo("Drained");
+        assertThat(batch.awaitEvent("LostToMaintenance")).contains(drain.path("name").asString());
+        JsonNode replacement = batch.awaitRunning("work", 1).get(0);
+        assertThat(Pods.node(replacement)).isNotEqualTo(node);
+
+        fixture.finish(replacement, 0);
+        assertThat(outcome(batch.awaitCondition("work", "Complete"))).contains("succeeded=1", "failed=0");
+    }
+
+    @Test
+    void watchesNothingWhileItIsOff() {
+        ClusterView off = RunningCareen.shared().bean(ClusterView.class);
+
+        assertThat(List.of(Job.KIND, JobPod.KIND)).allMatch(careen.bean(ClusterView.class)::isSettled).noneMatch(off::isSettled);
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.careen.loadbalancer;
 
-import static dev.careen.sandbox.Support.waitFor;
+import static org.awaitility.Awaitility.await;
 
 import dev.careen.cluster.HostFailure;
 import dev.careen.cluster.HostPrograms;
@@ -11,6 +11,7 @@ import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -41,7 +42,7 @@ final class Gateway implements AutoCloseable {
                         config.toString()),
                 Map.of(),
                 directory.resolve("haproxy.log"));
-        waitFor("HAProxy", () -> process.log().contains("Loading success"));
+        await("HAProxy").atMost(Duration.ofMinutes(1)).ignoreException(HostFailure.class).until(() -> !master.backends().isEmpty());
     }
 
     Launch careen() {
@@ -55,12 +56,18 @@ final class Gateway implements AutoCloseable {
                 .with(haproxy + "base-config=" + baseConfig, haproxy + "config=" + config);
     }
 
-    /** How HAProxy's current worker sees a node, such as UP or DOWN; empty if it is no backend. */
+    /** The provider alone, without a cluster. */
+    Balancer balancer() {
+        var haproxy = new BalancerSettings.Haproxy(List.of(program.toString()), baseConfig.toString(), config.toString(), master.path().toString(), Duration.ofSeconds(2), Duration.ofHours(1));
+        return new Haproxy(new BalancerSettings(false, List.of(), haproxy));
+    }
+
+    /** How HAProxy's current worker sees a node of the Service web, such as UP or DOWN; empty if it is no backend. */
     String health(String node) {
         try {
             return master.ask("@1 show stat -1 4 -1")
                     .lines()
-                    .filter(line -> line.contains("," + node + "_"))
+                    .filter(line -> line.contains("_web_") && line.contains("," + node + "_"))
                     .map(line -> line.split(",", -1)[17])
                     .findFirst()
                     .orElse("");

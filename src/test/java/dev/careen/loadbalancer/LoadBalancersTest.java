@@ -3,6 +3,13 @@ package dev.careen.loadbalancer;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.careen.sandbox.Pods;
 import dev.careen.cluster.model.Marks;
 import dev.careen.cluster.model.Meta;
 import dev.careen.sandbox.Fixture;
@@ -26,7 +33,7 @@ class LoadBalancersTest {
     private static Gateway gateway;
     private static RunningCareen careen;
 
-    private final Site site = new Site();
+    private final Site site = new Site(gateway);
     private final Fixture fixture = site.fixture;
     private final Kube kube = fixture.kube();
 
@@ -71,6 +78,59 @@ class LoadBalancersTest {
                 "the clean-up",
                 () -> finalizers("web").isEmpty() && site.mark("a").isEmpty());
         assertThat(site.request(address, "/")).isEqualTo("lost");
+    }
+
+    @Test
+    void losesNoRequestDuringADrain() throws Exception {
+        fixture.deployment("web").on("a", "b").create();
+        String address = site.serve("web", "selector: {app: web}");
+        var answers = new ConcurrentLinkedQueue<String>();
+        var done = new AtomicBoolean();
+        List<Future<String>> slow = new ArrayList<>();
+        waitFor("a slow request on node a", () -> {
+            slow.add(site.inBackground(() -> site.request(address, "/slow")));
+            return site.holdingSlowRequests.contains("a");
+        });
+        List<Future<Boolean>> clients = Stream.generate(() -> site.inBackground(() -> {
+                    while (!done.get()) {
+                        answers.add(site.request(address, "/"));
+                    }
+                    return true;
+                })).limit(3).toList();
+        RunningCareen drainer = RunningCareen.shared();
+
+        // The worst that a node can do: cut every connection the moment that its pod is told to stop.
+        try (var kubelet = kube.watch(fixture.path("pods"), (type, pod) -> {
+            if (Pods.isTerminating(pod) && Pods.node(pod).equals(fixture.nodeName("a"))) {
+                site.powerOff("a");
+            }
+        })) {
+            waitFor("traffic", () -> answers.containsAll(List.of("a", "b")));
+            String maintenance = "maintenances/" + drainer.post("maintenances", Map.of("nodes", List.of(fixture.nodeName("a")))).ok().path("name").asString();
+            waitFor("the drain to wait", () -> drainer.get(maintenance).text().contains("load balancer still has connections"));
+            waitFor("node a to get no new connection", () -> site.answering(address).equals(Set.of("b")));
+            assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
+            assertThat(fixture.podsOn("a")).singleElement().matches(Pods::isReady);
+
+            site.slowRequestsMayEnd.countDown();
+            assertThat(drainer.get(maintenance + "?wait=120s").ok().path("phase").asString()).isEqualTo("Drained");
+            assertThat(site.mark("a")).isEqualTo(Marks.DRAINED);
+
+            site.powerOn("a");
+            drainer.post(maintenance + "/nodes/" + fixture.nodeName("a") + "/release").ok();
+            waitFor("node a to serve again", () -> site.answering(address).contains("a"));
+            assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
+        } finally {
+            done.set(true);
+        }
+        for (Future<Boolean> client : clients) {
+            client.get();
+        }
+        for (Future<String> request : slow) {
+            answers.add(request.get());
+        }
+        assertThat(Set.copyOf(answers)).as("who answered %d requests", answers.size()).containsOnly("a", "b");
+        System.out.println(answers.size() + " requests during the drain");
     }
 
     @Test

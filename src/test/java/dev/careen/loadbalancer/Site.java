@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,11 +43,14 @@ final class Site implements AutoCloseable {
     final CountDownLatch slowRequestsMayEnd = new CountDownLatch(1);
     final Set<String> withoutPods = ConcurrentHashMap.newKeySet();
 
+    private final List<Integer> nodePorts = new ArrayList<>();
+    private final Gateway gateway;
     private final Kube kube = fixture.kube();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<String, List<HttpServer>> servers = new ConcurrentHashMap<>();
 
-    Site() {
+    Site(Gateway gateway) {
+        this.gateway = gateway;
         NODES.forEach((name, address) -> fixture.node(name)
                 .with("status: {addresses: [{type: InternalIP, address: " + address + "}]}")
                 .create());
@@ -61,16 +65,21 @@ final class Site implements AutoCloseable {
         return kube.post(fixture.path("services"), Json.merge(service, "spec: {" + spec + "}"));
     }
 
-    /** Also has the nodes answer for it, and returns its address. */
+    /** Creates the one Service for which the nodes answer, and returns its address. */
     String serve(String name, String spec) throws IOException {
         JsonNode created = create(name, spec).path("spec");
-        for (String node : NODES.keySet()) {
-            listen(node, created.at("/ports/0/nodePort").asInt());
-            if (created.has("healthCheckNodePort")) {
-                listen(node, created.path("healthCheckNodePort").asInt());
-            }
+        nodePorts.add(created.at("/ports/0/nodePort").asInt());
+        if (created.has("healthCheckNodePort")) {
+            nodePorts.add(created.path("healthCheckNodePort").asInt());
         }
-        return awaitAddress(name);
+        for (String node : NODES.keySet()) {
+            powerOn(node);
+        }
+        String address = awaitAddress(name);
+        // The first health checks may have come before the nodes listened.
+        Set<String> healthy = NODES.keySet().stream().filter(node -> !withoutPods.contains(node)).collect(toSet());
+        waitFor("the health checks", () -> healthy.stream().allMatch(node -> gateway.health(fixture.nodeName(node)).equals("UP")));
+        return address;
     }
 
     String awaitAddress(String service) {
@@ -93,6 +102,12 @@ final class Site implements AutoCloseable {
                 .at("/metadata/annotations")
                 .path(Marks.BALANCER)
                 .asString("");
+    }
+
+    void powerOn(String node) throws IOException {
+        for (int nodePort : nodePorts) {
+            listen(node, nodePort);
+        }
     }
 
     /** Cuts the node's connections, answered or not. */
