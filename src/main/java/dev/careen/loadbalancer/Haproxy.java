@@ -73,12 +73,8 @@ final class Haproxy implements Balancer {
     public Set<String> busyNodes() {
         Set<String> busy = new HashSet<>();
         for (String worker : master.processes().workers()) {
-            String servers = master.ask("@!" + worker + " show stat -1 4 -1");
-            if (!servers.startsWith("# pxname,svname,qcur,qmax,scur,")
-                    && master.processes().workers().contains(worker)) {
-                throw new HostFailure("HAProxy's worker " + worker + " does not report its connections: " + servers);
-            }
-            servers.lines()
+            master.servers(worker)
+                    .lines()
                     .map(line -> line.split(",", 6))
                     .filter(row -> row.length == 6 && !row[4].equals("0"))
                     .forEach(row -> HaproxyConfig.nodeOf(row[0], row[1]).ifPresent(busy::add));

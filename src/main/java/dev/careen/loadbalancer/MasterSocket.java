@@ -3,6 +3,7 @@ package dev.careen.loadbalancer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.careen.cluster.HostFailure;
+import dev.careen.cluster.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -50,6 +51,21 @@ record MasterSocket(Path path) {
             throw new HostFailure("HAProxy has no worker that answers: " + answer);
         }
         return answer.lines().toList();
+    }
+
+    /** A worker's servers as CSV; empty once it has exited. While it is exiting, it is listed and says nothing. */
+    String servers(String worker) {
+        long end = System.nanoTime() + DEADLINE.toNanos();
+        do {
+            String answer = ask("@!" + worker + " show stat -1 4 -1");
+            if (answer.startsWith("# pxname,svname,qcur,qmax,scur,") && answer.endsWith("\n\n")) {
+                return answer;
+            }
+            if (!processes().workers().contains(worker)) {
+                return "";
+            }
+        } while (System.nanoTime() - end < 0 && Threads.pause(Duration.ofMillis(20)));
+        throw new HostFailure("HAProxy's worker " + worker + " does not report its connections");
     }
 
     String ask(String command) {

@@ -4,8 +4,8 @@ import static dev.careen.sandbox.Support.waitFor;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.view.ClusterView;
 import dev.careen.cluster.model.Marks;
+import dev.careen.cluster.view.ClusterView;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Kube;
 import dev.careen.sandbox.Pods;
@@ -99,9 +99,12 @@ class JobsTest {
         batch.create("work", "backoffLimit: 0, template: {metadata: {annotations: {sandbox/stop-after: '0.5'}}}");
         String node = Pods.node(batch.awaitRunning("work", 1).get(0));
 
-        JsonNode drain = RunningCareen.shared().post("maintenances?wait=120s", Map.of("nodes", List.of(node))).ok();
+        JsonNode drain = RunningCareen.shared()
+                .post("maintenances?wait=120s", Map.of("nodes", List.of(node)))
+                .ok();
         assertThat(drain.path("phase").asString()).isEqualTo("Drained");
-        assertThat(batch.awaitEvent("LostToMaintenance")).contains(drain.path("name").asString());
+        assertThat(batch.awaitEvent("LostToMaintenance"))
+                .contains(drain.path("name").asString());
         JsonNode replacement = batch.awaitRunning("work", 1).get(0);
         assertThat(Pods.node(replacement)).isNotEqualTo(node);
 
@@ -113,7 +116,9 @@ class JobsTest {
     void watchesNothingWhileItIsOff() {
         ClusterView off = RunningCareen.shared().bean(ClusterView.class);
 
-        assertThat(List.of(Job.KIND, JobPod.KIND)).allMatch(careen.bean(ClusterView.class)::isSettled).noneMatch(off::isSettled);
+        assertThat(List.of(Job.KIND, JobPod.KIND))
+                .allMatch(careen.bean(ClusterView.class)::isSettled)
+                .noneMatch(off::isSettled);
     }
 
     @Test

@@ -42,7 +42,10 @@ final class Gateway implements AutoCloseable {
                         config.toString()),
                 Map.of(),
                 directory.resolve("haproxy.log"));
-        await("HAProxy").atMost(Duration.ofMinutes(1)).ignoreException(HostFailure.class).until(() -> !master.backends().isEmpty());
+        await("HAProxy")
+                .atMost(Duration.ofMinutes(1))
+                .ignoreException(HostFailure.class)
+                .until(() -> !master.backends().isEmpty());
     }
 
     Launch careen() {
@@ -58,7 +61,13 @@ final class Gateway implements AutoCloseable {
 
     /** The provider alone, without a cluster. */
     Balancer balancer() {
-        var haproxy = new BalancerSettings.Haproxy(List.of(program.toString()), baseConfig.toString(), config.toString(), master.path().toString(), Duration.ofSeconds(2), Duration.ofHours(1));
+        var haproxy = new BalancerSettings.Haproxy(
+                List.of(program.toString()),
+                baseConfig.toString(),
+                config.toString(),
+                master.path().toString(),
+                Duration.ofSeconds(2),
+                Duration.ofHours(1));
         return new Haproxy(new BalancerSettings(false, List.of(), haproxy));
     }
 

@@ -1,5 +1,9 @@
 package dev.careen.loadbalancer;
 
+import static dev.careen.sandbox.Support.waitFor;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.careen.cluster.Ips;
 import dev.careen.sandbox.Support;
 import inet.ipaddr.IPAddress;
@@ -10,20 +14,26 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.careen.sandbox.Support.waitFor;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class HaproxyTest {
     private static final IPAddress LOOPBACK = Ips.address("::1").orElseThrow();
 
     @Test
     void carriesIpv6AndKnowsAConnectionThatOutlivesItsFrontend(@TempDir Path directory) throws IOException {
-        try (var gateway = new Gateway(directory); var node = listenOnIpv6()) {
+        try (var gateway = new Gateway(directory);
+                var node = listenOnIpv6()) {
             Balancer balancer = gateway.balancer();
             int port = Support.freePort();
-            var frontend = new Frontend("shop", "web", LOOPBACK, port, node.getLocalPort(), 0, false,
-                    List.of(Ips.block("::1/128").orElseThrow()), List.of(new Frontend.Backend("a.example", LOOPBACK)));
+            var frontend = new Frontend(
+                    "shop",
+                    "web",
+                    LOOPBACK,
+                    port,
+                    node.getLocalPort(),
+                    0,
+                    false,
+                    List.of(Ips.block("::1/128").orElseThrow()),
+                    List.of(new Frontend.Backend("a.example", LOOPBACK)));
             assertThat(balancer.serve(List.of(frontend))).isEmpty();
 
             try (var client = new Socket(LOOPBACK.toInetAddress(), port)) {
@@ -39,7 +49,8 @@ class HaproxyTest {
 
     @Test
     void namesTheSocketOfAnHaproxyThatIsNotRunning(@TempDir Path directory) {
-        assertThatThrownBy(() -> new MasterSocket(directory.resolve("none")).backends()).hasMessageContaining("master socket " + directory.resolve("none"));
+        assertThatThrownBy(() -> new MasterSocket(directory.resolve("none")).backends())
+                .hasMessageContaining("master socket " + directory.resolve("none"));
     }
 
     private static ServerSocket listenOnIpv6() {

@@ -3,25 +3,25 @@ package dev.careen.loadbalancer;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.careen.sandbox.Pods;
 import dev.careen.cluster.model.Marks;
 import dev.careen.cluster.model.Meta;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;
+import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -96,7 +96,9 @@ class LoadBalancersTest {
                         answers.add(site.request(address, "/"));
                     }
                     return true;
-                })).limit(3).toList();
+                }))
+                .limit(3)
+                .toList();
         RunningCareen drainer = RunningCareen.shared();
 
         // The worst that a node can do: cut every connection the moment that its pod is told to stop.
@@ -106,18 +108,31 @@ class LoadBalancersTest {
             }
         })) {
             waitFor("traffic", () -> answers.containsAll(List.of("a", "b")));
-            String maintenance = "maintenances/" + drainer.post("maintenances", Map.of("nodes", List.of(fixture.nodeName("a")))).ok().path("name").asString();
-            waitFor("the drain to wait", () -> drainer.get(maintenance).text().contains("load balancer still has connections"));
-            waitFor("node a to get no new connection", () -> site.answering(address).equals(Set.of("b")));
+            String maintenance = "maintenances/"
+                    + drainer.post("maintenances", Map.of("nodes", List.of(fixture.nodeName("a"))))
+                            .ok()
+                            .path("name")
+                            .asString();
+            waitFor(
+                    "the drain to wait",
+                    () -> drainer.get(maintenance).text().contains("load balancer still has connections"));
+            waitFor(
+                    "node a to get no new connection",
+                    () -> site.answering(address).equals(Set.of("b")));
             assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
             assertThat(fixture.podsOn("a")).singleElement().matches(Pods::isReady);
 
             site.slowRequestsMayEnd.countDown();
-            assertThat(drainer.get(maintenance + "?wait=120s").ok().path("phase").asString()).isEqualTo("Drained");
+            assertThat(drainer.get(maintenance + "?wait=120s")
+                            .ok()
+                            .path("phase")
+                            .asString())
+                    .isEqualTo("Drained");
             assertThat(site.mark("a")).isEqualTo(Marks.DRAINED);
 
             site.powerOn("a");
-            drainer.post(maintenance + "/nodes/" + fixture.nodeName("a") + "/release").ok();
+            drainer.post(maintenance + "/nodes/" + fixture.nodeName("a") + "/release")
+                    .ok();
             waitFor("node a to serve again", () -> site.answering(address).contains("a"));
             assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
         } finally {
@@ -129,7 +144,9 @@ class LoadBalancersTest {
         for (Future<String> request : slow) {
             answers.add(request.get());
         }
-        assertThat(Set.copyOf(answers)).as("who answered %d requests", answers.size()).containsOnly("a", "b");
+        assertThat(Set.copyOf(answers))
+                .as("who answered %d requests", answers.size())
+                .containsOnly("a", "b");
         System.out.println(answers.size() + " requests during the drain");
     }
 

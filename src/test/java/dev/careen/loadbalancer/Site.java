@@ -77,8 +77,13 @@ final class Site implements AutoCloseable {
         }
         String address = awaitAddress(name);
         // The first health checks may have come before the nodes listened.
-        Set<String> healthy = NODES.keySet().stream().filter(node -> !withoutPods.contains(node)).collect(toSet());
-        waitFor("the health checks", () -> healthy.stream().allMatch(node -> gateway.health(fixture.nodeName(node)).equals("UP")));
+        Set<String> healthy = NODES.keySet().stream()
+                .filter(node -> !withoutPods.contains(node))
+                .collect(toSet());
+        waitFor(
+                "the health checks",
+                () -> healthy.stream()
+                        .allMatch(node -> gateway.health(fixture.nodeName(node)).equals("UP")));
         return address;
     }
 
