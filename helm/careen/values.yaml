@@ -40,15 +40,11 @@ features:
   # Runs Jobs with spec.managedBy: careen.dev/jobs, and so creates and deletes pods.
   jobs:
     enabled: false
-  # These two belong on a gateway host. With runOn: gateway their roles go to the ServiceAccount careen-gateway, for a
-  # Careen that you run there. With runOn: deployment they are turned on in the chart's own pods.
+  # These two run on a gateway host. Their roles go to the ServiceAccount careen-gateway, for a Careen that you run there.
   loadBalancer:
     enabled: false
-    runOn: gateway
   routes:
     enabled: false
-    runOn: gateway
-    clusterCidrs: []
 
 # Who is bound to the roles careen-viewer and careen-operator, such as {kind: Group, name: sre} or
 # {kind: ServiceAccount, name: upgrader, namespace: ops}.
@@ -132,7 +128,6 @@ env: []
 nodeSelector: {}
 tolerations: []
 affinity: {}
-hostNetwork: false
 
 podSecurityContext:
   runAsNonRoot: true

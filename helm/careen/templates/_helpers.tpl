@@ -28,13 +28,8 @@ labels:
 {{ empty .Values.tls.secretName | ternary "http" "https" }}
 {{- end }}
 
-{{/* "true" if a gateway feature is on and runs there. Takes (list FEATURE PLACE). */}}
-{{- define "careen.runsOn" -}}
-{{ if and (first .).enabled (eq (first .).runOn (last .)) }}true{{ end }}
-{{- end }}
-
 {{- define "careen.hasGateway" -}}
-{{ or (include "careen.runsOn" (list .Values.features.loadBalancer "gateway")) (include "careen.runsOn" (list .Values.features.routes "gateway")) }}
+{{ if or .Values.features.loadBalancer.enabled .Values.features.routes.enabled }}true{{ end }}
 {{- end }}
 
 {{/* What the server's pods and the uninstall check's have in common. */}}

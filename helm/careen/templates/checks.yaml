@@ -6,9 +6,6 @@
 {{- if and $features.deleteAfter.enabled (not $features.drain.enabled) }}
 {{- fail "features.deleteAfter.enabled needs features.drain.enabled" }}
 {{- end }}
-{{- if and (include "careen.runsOn" (list $features.routes "deployment")) (not $features.routes.clusterCidrs) }}
-{{- fail "features.routes.clusterCidrs is required when routes run in the deployment" }}
-{{- end }}
 {{- range $features.quota.resources }}
 {{- if eq .resource "secrets" }}
 {{- fail "features.quota.resources must not list secrets: set features.quota.secrets" }}

@@ -33,15 +33,6 @@ data:
         names: {{ toJson $features.serviceAccounts.names }}
       jobs:
         enabled: {{ $features.jobs.enabled }}
-      {{- if include "careen.runsOn" (list $features.loadBalancer "deployment") }}
-      load-balancer:
-        enabled: true
-      {{- end }}
-      {{- if include "careen.runsOn" (list $features.routes "deployment") }}
-      routes:
-        enabled: true
-        cluster-cidrs: {{ toJson $features.routes.clusterCidrs }}
-      {{- end }}
     {{- if ne .Values.logging.format "text" }}
     logging.structured.format.console: {{ .Values.logging.format }}
     {{- end }}

@@ -21,9 +21,6 @@ spec:
         {{- end }}
     spec:
       {{- include "careen.pod" . | nindent 6 }}
-      {{- if .Values.hostNetwork }}
-      hostNetwork: true
-      {{- end }}
       # Soft, so that a replica always finds a place when its node is drained.
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname

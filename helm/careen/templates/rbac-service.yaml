@@ -1,11 +1,9 @@
 {{- $server := dict "kind" "ServiceAccount" "name" "careen" "namespace" .Release.Namespace }}
 {{- $gateway := dict "kind" "ServiceAccount" "name" "careen-gateway" "namespace" .Release.Namespace }}
 {{- $both := include "careen.hasGateway" . | empty | ternary (list $server) (list $server $gateway) }}
-{{- $byPlace := dict "deployment" (list $server) "gateway" (list $gateway) }}
-{{- $balancer := get $byPlace .Values.features.loadBalancer.runOn }}
 {{- $subjects := dict "view" $both "poller" $both "priority" $both "events" $both }}
-{{- $_ := set $subjects "load-balancer" $balancer }}
-{{- $_ := set $subjects "routes" (get $byPlace .Values.features.routes.runOn) }}
+{{- $_ := set $subjects "load-balancer" (list $gateway) }}
+{{- $_ := set $subjects "routes" (list $gateway) }}
 
 {{- range $both }}
 ---
@@ -20,9 +18,7 @@ metadata:
 {{- end }}
 
 {{- /* In its own namespace, each account gets the policy and the Leases that it stands for. */}}
-{{- $leases := dict "careen" (list "careen" "careen-jobs") "careen-gateway" (list) }}
-{{- $balancerAccount := (first $balancer).name }}
-{{- $_ := set $leases $balancerAccount (append (get $leases $balancerAccount) "careen-load-balancer") }}
+{{- $leases := dict "careen" (list "careen" "careen-jobs") "careen-gateway" (list "careen-load-balancer") }}
 {{- range $both }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

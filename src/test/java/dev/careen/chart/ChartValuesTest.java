@@ -28,7 +28,6 @@ class ChartValuesTest {
             priorityClasses[0].name=high,priorityClasses[0].value=2000000000 | value
             access.viewers[0].kind=ServiceAccount,access.viewers[0].name=a  | namespace
             ingress.enabled=true                                            | ingress.host
-            features.routes.enabled=true,features.routes.runOn=deployment   | features.routes.clusterCidrs
             features.quota.resources[0].group=,features.quota.resources[0].resource=* | resource
             settings.careen.auth=none                                       | careen.auth
             settings.server\\.port=80                                       | server.port
