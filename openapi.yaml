@@ -1367,7 +1367,10 @@ components:
         labelSelector:
           type: string
         maxUnavailable:
-          type: object
+          anyOf:
+          - type: integer
+            format: int32
+          - type: string
           description: "Nodes out at once: a number, or a percentage such as \"25%\"\
             ; 1 by default"
         name:

@@ -47,7 +47,10 @@ public record DrainSpec(
 
         @Schema(description = "True by default") @Nullable Boolean waitForReplacements,
 
-        @Schema(description = "Nodes out at once: a number, or a percentage such as \"25%\"; 1 by default") @Nullable
+        @Schema(
+                anyOf = {Integer.class, String.class},
+                description = "Nodes out at once: a number, or a percentage such as \"25%\"; 1 by default")
+        @Nullable
         Object maxUnavailable,
 
         @Schema(description = "True by default") @Nullable Boolean oneZoneAtATime,

@@ -56,7 +56,7 @@ class OpenApiConfiguration {
     }
 
     @Bean
-    OpenApiCustomizer problemSchema() {
+    OpenApiCustomizer finishingTouches() {
         return document -> {
             document.getComponents()
                     .addSchemas(
@@ -67,6 +67,13 @@ class OpenApiConfiguration {
                                     .addProperty("code", new StringSchema().description("Stable, for programs"))
                                     .addProperty("detail", new StringSchema().description("The cause, and what to do"))
                                     .additionalProperties(true));
+            // swagger-core calls a Java Object an object, which contradicts its anyOf.
+            for (Schema<?> schema : document.getComponents().getSchemas().values()) {
+                Stream.ofNullable(schema.getProperties())
+                        .flatMap(properties -> properties.values().stream())
+                        .filter(property -> property.getAnyOf() != null)
+                        .forEach(property -> property.setType(null));
+            }
             if (document.getTags() != null) {
                 document.getTags().sort(comparing(tag -> tag.getName()));
             }

@@ -42,7 +42,7 @@ class GeneratedClientTest {
                     var maintenances = new MaintenancesApi(client);
                     var nodes = new NodesApi(client);
 
-                    DrainSpec spec = new DrainSpec().nodes(List.of(node)).reason("firmware").maxUnavailable(1);
+                    DrainSpec spec = new DrainSpec().nodes(List.of(node)).reason("firmware").maxUnavailable(new DrainSpecMaxUnavailable(1));
                     System.out.println(new PlansApi(client).createPlan(spec).getVerdict());
 
                     Maintenance drained = maintenances.createMaintenance(spec, "2m", false);
