@@ -1,13 +1,9 @@
 package dev.careen.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.careen.cluster.Json;
 import dev.careen.cluster.Text;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -44,26 +40,12 @@ public final class RequestBodies {
 
     public static <T> T read(byte[] body, boolean json, Class<T> type) {
         try {
-            String text = decode(body);
+            String text = BodyText.decode(body);
             JsonNode tree = json ? JSON.readTree(text) : readYaml(text);
             Problem.check(tree.isObject(), "body", "must be an object with named fields");
             return JSON.treeToValue(tree, type);
         } catch (JacksonException malformed) {
             throw explain(malformed);
-        }
-    }
-
-    /** UTF-8, unless a byte order mark says UTF-16, as Windows PowerShell writes it. */
-    private static String decode(byte[] body) {
-        boolean utf16 = body.length > 1 && (body[0] & 0xFE) == 0xFE && (body[1] & 0xFE) == 0xFE;
-        try {
-            String text = (utf16 ? StandardCharsets.UTF_16 : UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(body))
-                    .toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
-        } catch (CharacterCodingException malformed) {
-            throw Problem.invalid("body", "is not UTF-8 text; save it in that encoding");
         }
     }
 
@@ -76,14 +58,15 @@ public final class RequestBodies {
                 // It may be YAML in flow style.
             }
         }
-        try (YAMLParser tokens = (YAMLParser) YAML.createParser(text)) {
+        try (YAMLParser tokens = (YAMLParser) YAML.createParser(BodyText.forYamlParser(text))) {
             while (tokens.nextToken() != null) {
                 // The parser would hand over the anchor's name in place of its value.
                 Problem.check(
                         !tokens.isCurrentAlias(), "body", "YAML aliases are not supported here; write the value out");
             }
         }
-        try (var documents = YAML.readerFor(JsonNode.class).<JsonNode>readValues(YAML.createParser(text))) {
+        try (var documents =
+                YAML.readerFor(JsonNode.class).<JsonNode>readValues(YAML.createParser(BodyText.forYamlParser(text)))) {
             List<JsonNode> filled = documents.readAll().stream()
                     .filter(each -> each != null && !each.isNull() && !each.equals(Json.tree("")))
                     .toList();

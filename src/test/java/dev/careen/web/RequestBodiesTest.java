@@ -8,6 +8,7 @@ import dev.careen.Texts;
 import dev.careen.plan.DrainSpec;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,5 +61,16 @@ class RequestBodiesTest {
                 "\\u",
                 "\"",
                 "---");
+    }
+
+    @Test
+    void readsACharacterThatStraddlesTheParsersBuffer() {
+        for (String padding : List.of("", "x")) {
+            String reason = padding + "🙂".repeat(900);
+
+            assertThat(RequestBodies.read(("reason: " + reason).getBytes(UTF_8), false, DrainSpec.class)
+                            .reason())
+                    .isEqualTo(reason);
+        }
     }
 }

@@ -1,15 +1,10 @@
 package dev.careen.quota.manifest;
 
 import dev.careen.cluster.Text;
-import dev.careen.web.Problem;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringWriter;
+import dev.careen.web.BodyText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
@@ -36,7 +31,7 @@ final class Documents {
     private Documents() {}
 
     static List<Document> in(byte[] body) {
-        String text = decode(body);
+        String text = BodyText.decode(body);
         if (LOOKS_LIKE_JSON.matcher(text).lookingAt()) {
             try {
                 return json(text);
@@ -45,17 +40,6 @@ final class Documents {
             }
         }
         return YamlDocuments.in(text);
-    }
-
-    /** UTF-8, unless a byte order mark says otherwise. Files that were joined keep a mark each. */
-    private static String decode(byte[] body) {
-        try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(body))) {
-            var text = new StringWriter(body.length);
-            reader.transferTo(text);
-            return text.toString().replace("\n\uFEFF", "\n");
-        } catch (IOException malformed) {
-            throw Problem.invalid("body", "is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8");
-        }
     }
 
     private static List<Document> json(String text) {

@@ -2,10 +2,8 @@ package dev.careen.quota.manifest;
 
 import dev.careen.cluster.Json;
 import dev.careen.cluster.Text;
+import dev.careen.web.BodyText;
 import dev.careen.web.Problem;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -49,21 +47,12 @@ final class YamlDocuments {
                 .setBufferSize(Math.min(text.length() + 2, LARGEST_BUFFER))
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .build();
-        this.events = new Parse(settings).parseReader(sparing(text)).iterator();
+        this.events =
+                new Parse(settings).parseReader(BodyText.forYamlParser(text)).iterator();
     }
 
     static List<Document> in(String text) {
         return new YamlDocuments(text).all();
-    }
-
-    /** The parser overruns a buffer that is filled up to the first half of a surrogate pair, so one place stays free. */
-    private static Reader sparing(String text) {
-        return new StringReader(text) {
-            @Override
-            public int read(char[] buffer, int offset, int length) throws IOException {
-                return super.read(buffer, offset, length > 1 ? length - 1 : length);
-            }
-        };
     }
 
     private List<Document> all() {
