@@ -22,6 +22,8 @@ public final class Complaint {
             if (isNew(api.isTransient() ? "outage" : "status " + api.status())) {
                 log.warn("{}: {}", subject, api.getMessage());
             }
+        } else if (failure instanceof HostFailure) {
+            raise(String.valueOf(failure.getMessage()));
         } else if (isNew(failure.getClass().getName())) {
             log.error("{} failed", subject, failure);
         }

@@ -376,6 +376,10 @@ class ChecksTest {
                                 .web("a", cpu("2")),
                         "B:NO_PLACE",
                         "2 nodes lack cpu, 1 is being drained"),
+                row(
+                        "an absurd request blinds nothing",
+                        s -> s.web("a", cpu("'" + "1".repeat(900) + "'")),
+                        "B:NO_PLACE"),
                 row("exactly", s -> s.deployment("filler", "b", cpu("2")).web("aa", cpu("1")), ""),
                 row("not together", s -> s.deployment("filler", "b", cpu("2")).web("aaa", cpu("1")), "B:NO_PLACE"),
                 row(

@@ -120,4 +120,18 @@ class PodLedgerTest {
         assertThat(ledger().refusals(pod)).hasSizeLessThan(2);
         return ledger().refusals(pod).stream().map(Refusal::message).findAny().orElse(null);
     }
+
+    @Test
+    void anEndlessGracePeriodIsCountedLikeAnyOther() {
+        var endless = new Scene();
+        endless.quota("{hard: {pods: 1}}");
+        endless.add(
+                Pod.KIND,
+                "slow",
+                "metadata: {deletionTimestamp: '2020-01-01T00:00:00Z', deletionGracePeriodSeconds: 9223372036854775807}");
+
+        assertThat(endless.check("{apiVersion: v1, kind: Pod, metadata: {name: next}, spec: {containers: [{name: a}]}}")
+                        .fits())
+                .isFalse();
+    }
 }

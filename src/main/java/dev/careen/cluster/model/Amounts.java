@@ -18,7 +18,7 @@ public record Amounts(Map<String, Quantity> byName) {
     }
 
     public static Amounts from(JsonNode json) {
-        return json.isEmpty() ? NONE : new Amounts(Json.map(json, Quantity::from));
+        return json.isEmpty() ? NONE : new Amounts(Json.map(json, Quantity::stored));
     }
 
     public static Amounts of(String name, Quantity amount) {

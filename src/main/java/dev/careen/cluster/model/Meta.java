@@ -3,6 +3,7 @@ package dev.careen.cluster.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.cluster.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,9 @@ public record Meta(
         long deletionGraceSeconds)
         implements Stored {
 
+    /** A century. The API server takes values that would overflow a time. */
+    private static final long LONGEST_GRACE_SECONDS = Duration.ofDays(36_500).toSeconds();
+
     private static final List<String> KEPT_ANNOTATIONS = List.of(
             "careen.dev/", "karpenter.sh/do-not-", "cluster-autoscaler.kubernetes.io/", "kubernetes.io/config.mirror");
 
@@ -56,12 +60,16 @@ public record Meta(
                 Json.strings(json.path("finalizers")),
                 requireNonNullElse(Json.time(json, "creationTimestamp"), Instant.EPOCH),
                 Json.time(json, "deletionTimestamp"),
-                json.path("deletionGracePeriodSeconds").longValue(0));
+                Math.min(json.path("deletionGracePeriodSeconds").longValue(0), LONGEST_GRACE_SECONDS));
     }
 
-    /** The versions of one resource are integers that only grow. */
+    /** The versions of one resource are integers that only grow. Where an aggregated API has others, they read as 0. */
     public static long version(String resourceVersion) {
-        return resourceVersion.isEmpty() ? 0 : Long.parseLong(resourceVersion);
+        try {
+            return Long.parseLong(resourceVersion);
+        } catch (NumberFormatException opaque) {
+            return 0;
+        }
     }
 
     public static String key(String namespace, String name) {

@@ -100,7 +100,7 @@ public record Node(
     public boolean isExcludedFromBalancers() {
         return !meta.labels()
                 .getOrDefault(Marks.EXCLUDE_FROM_BALANCERS, "false")
-                .equals("false");
+                .equalsIgnoreCase("false");
     }
 
     public boolean hasTaint(String key) {

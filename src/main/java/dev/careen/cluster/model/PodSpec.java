@@ -51,4 +51,9 @@ public record PodSpec(
         return new PodSpec(
                 compute, placement, storage, rank.name(), rank.value(), runtimeClassName, hasDeadline, graceSeconds);
     }
+
+    public PodSpec withDeadline() {
+        return new PodSpec(
+                compute, placement, storage, priorityClassName, priority, runtimeClassName, true, graceSeconds);
+    }
 }

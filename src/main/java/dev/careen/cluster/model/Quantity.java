@@ -70,6 +70,11 @@ public record Quantity(BigDecimal value, Family family) implements Comparable<Qu
         return parse(Json.text(json).strip());
     }
 
+    /** The API server stores numbers of any length, and one of them must not blind Careen to the whole cluster. */
+    static Quantity stored(JsonNode json) {
+        return Json.text(json).length() > 2 * MOST_DIGITS ? parse("1e" + MOST_DIGITS) : from(json);
+    }
+
     public Quantity plus(Quantity other) {
         return new Quantity(value.add(other.value), isZero() ? other.family : family);
     }

@@ -26,6 +26,8 @@ final class Feed<T extends Stored> {
 
     private static final long FIRST_BACKOFF_MILLIS = 100;
     private static final long LONGEST_BACKOFF_MILLIS = 3000;
+    /** A right that was withheld on purpose is not asked for every few seconds. */
+    private static final long FORBIDDEN_BACKOFF_MILLIS = 30_000;
 
     private final Kind<T> kind;
     private final KubeApi api;
@@ -91,6 +93,7 @@ final class Feed<T extends Stored> {
         while (!stopped) {
             long began = System.nanoTime();
             long asked = 0;
+            boolean forbidden = false;
             try {
                 if (mustList) {
                     list();
@@ -101,9 +104,12 @@ final class Feed<T extends Stored> {
                         ? refusal.retryAfter().toMillis()
                         : 0;
                 failed(failure);
+                forbidden = refused && failure instanceof ApiFailure refusal && refusal.isForbidden();
             }
             boolean lasted = lastCurrent - began > Duration.ofSeconds(1).toNanos();
-            backoff = lasted ? FIRST_BACKOFF_MILLIS : Math.min(backoff * 2, LONGEST_BACKOFF_MILLIS);
+            backoff = lasted
+                    ? FIRST_BACKOFF_MILLIS
+                    : Math.min(backoff * 2, forbidden ? FORBIDDEN_BACKOFF_MILLIS : LONGEST_BACKOFF_MILLIS);
             Threads.pause(Duration.ofMillis(
                     Math.max(asked, ThreadLocalRandom.current().nextLong(backoff / 2, backoff))));
         }
