@@ -23,8 +23,7 @@ final class Backends {
     }
 
     static boolean isExcluded(Node node) {
-        String label = node.meta().labels().getOrDefault(Marks.EXCLUDE_FROM_BALANCERS, "false");
-        return !label.equalsIgnoreCase("false")
+        return node.isExcludedFromBalancers()
                 || node.meta().isTerminating()
                 || node.hasTaint("ToBeDeletedByClusterAutoscaler");
     }

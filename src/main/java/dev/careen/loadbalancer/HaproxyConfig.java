@@ -47,16 +47,20 @@ record HaproxyConfig(String text, String marker) {
         return Path.of(settings.config() + ".state");
     }
 
-    private static String section(Frontend frontend) {
+    static String section(Frontend frontend) {
         List<String> lines = new ArrayList<>();
         // The state file restores a server's address and ports by name, so the names change when those do.
         lines.add("listen " + prefix(frontend) + frontend.namespace() + "_" + frontend.service() + "_"
                 + frontend.nodePort() + "_" + frontend.healthPort());
         lines.add("bind " + socket(frontend.address(), frontend.port()));
         lines.add("balance " + (frontend.sticky() ? "source" : "roundrobin"));
-        frontend.sources().forEach(source -> lines.add("acl allowed src " + source.toCanonicalString()));
+        // HAProxy would match an IPv4 client against an IPv6 range too, so that ::/0 would let everyone in.
+        List<IPAddress> sources = frontend.sources().stream()
+                .filter(source -> source.isIPv4() == frontend.address().isIPv4())
+                .toList();
+        sources.forEach(source -> lines.add("acl allowed src " + source.toCanonicalString()));
         if (!frontend.sources().isEmpty()) {
-            lines.add("tcp-request connection reject unless allowed");
+            lines.add("tcp-request connection reject" + (sources.isEmpty() ? "" : " unless allowed"));
         }
         if (frontend.healthPort() > 0) {
             lines.add("option httpchk GET /healthz");

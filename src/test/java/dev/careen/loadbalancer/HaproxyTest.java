@@ -60,4 +60,22 @@ class HaproxyTest {
             throw Support.unavailable("this machine has no IPv6 loopback: " + failure.getMessage());
         }
     }
+
+    @Test
+    void aRangeOfTheOtherFamilyLetsNobodyIn() {
+        var frontend = new Frontend(
+                "shop",
+                "web",
+                Ips.address("127.0.0.1").orElseThrow(),
+                80,
+                30080,
+                0,
+                false,
+                List.of(Ips.block("::/0").orElseThrow()),
+                List.of());
+
+        assertThat(HaproxyConfig.section(frontend))
+                .contains("tcp-request connection reject\n")
+                .doesNotContain("acl");
+    }
 }
