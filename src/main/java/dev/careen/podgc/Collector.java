@@ -1,5 +1,9 @@
 package dev.careen.podgc;
 
+import static java.util.Comparator.comparing;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.careen.cluster.Json;
 import dev.careen.cluster.api.ApiFailure;
 import dev.careen.cluster.api.Batches;
@@ -11,10 +15,12 @@ import dev.careen.cluster.view.Snapshot;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Pace;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -32,6 +38,10 @@ final class Collector {
     private final Batches batches;
     private final Clock clock;
     private final Throttle throttle;
+    private final Cache<String, Boolean> refused = Caffeine.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterWrite(Duration.ofHours(1))
+            .build();
 
     Collector(ClusterView view, Quarantine quarantine, Batches batches, Clock clock, PodGcSettings settings) {
         this.view = view;
@@ -45,7 +55,7 @@ final class Collector {
     Collected collect(KubeApi api, Policy policy, Leadership leadership) {
         Snapshot cluster = view.current();
         List<Garbage> garbage =
-                Garbage.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant());
+                refusedLast(Garbage.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant()));
         var overloaded = new AtomicBoolean();
         List<Optional<Attempt>> attempts = batches.map(garbage.subList(0, Math.min(BATCH, garbage.size())), each -> {
             if (overloaded.get() || !leadership.holds() || !throttle.awaitTurn() || !leadership.holds()) {
@@ -56,10 +66,19 @@ final class Collector {
                 return Optional.of(new Attempt(each, null));
             } catch (ApiFailure failure) {
                 overloaded.compareAndSet(false, isOverload(failure));
+                refused.put(each.pod().uid(), true);
                 return Optional.of(new Attempt(each, failure));
             }
         });
         return summary(attempts.stream().flatMap(Optional::stream).toList(), garbage.size());
+    }
+
+    /** A batch's worth of pods that cannot be deleted must not keep all the others. */
+    private List<Garbage> refusedLast(List<Garbage> garbage) {
+        Set<String> uids = Set.copyOf(refused.asMap().keySet());
+        return garbage.stream()
+                .sorted(comparing(each -> uids.contains(each.pod().uid())))
+                .toList();
     }
 
     private void remove(KubeApi api, Garbage garbage) {
