@@ -56,7 +56,7 @@ final class Demands {
         return new Demand(manifest, chargesOf(pod, claims), List.of(), List.of(), Optional.of(pod), claims);
     }
 
-    /** Of all that quota charges, only the resources of a pod's containers can be changed. */
+    /** Of all that quota charges, only a pod's deadline and its containers' resources can be changed. */
     private static Demand resize(Manifest manifest, Pod stored, Site site) {
         Compute posted = PodSpec.from(manifest.spec()).compute();
         Compute resized = stored.spec()
@@ -70,10 +70,11 @@ final class Demands {
                                 wanted.limits().orElse(old.limits()),
                                 old.sidecar()))
                         .orElse(old));
-        if (!stored.isActive() || resized.equals(stored.spec().compute())) {
+        PodSpec sized = stored.spec().with(resized);
+        PodSpec pod = manifest.spec().hasNonNull("activeDeadlineSeconds") ? sized.withDeadline() : sized;
+        if (!stored.isActive() || pod.equals(stored.spec())) {
             return Demand.of(manifest, List.of());
         }
-        PodSpec pod = stored.spec().with(resized);
         List<Charge> change =
                 List.of(PodCharges.of(pod), PodCharges.of(stored, site.now()).times(-1));
         return new Demand(manifest, change, List.of(), List.of(), Optional.of(pod), List.of());

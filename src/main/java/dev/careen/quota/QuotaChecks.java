@@ -9,6 +9,7 @@ import dev.careen.cluster.api.ApiFailure;
 import dev.careen.cluster.api.Discovery;
 import dev.careen.cluster.api.KubeApi;
 import dev.careen.cluster.api.Resource;
+import dev.careen.cluster.model.Amounts;
 import dev.careen.cluster.model.Claim;
 import dev.careen.cluster.model.Meta;
 import dev.careen.cluster.model.Namespace;
@@ -57,13 +58,19 @@ final class QuotaChecks {
         List<Manifest> all = Manifests.read(body, namespace);
         List<Manifest> manifests =
                 all.stream().filter(each -> each.belongsIn(namespace)).toList();
-        Collection<Quota> quotas = quotas(caller, namespace, manifests);
+        Map<String, Quota> present = new TreeMap<>();
+        caller.api()
+                .list(
+                        Quota.KIND.resource().in(namespace),
+                        json -> present.put(Meta.from(json).name(), Quota.from(json)));
+        Collection<Quota> quotas = onceApplied(present, manifests);
         Census census = counter.censusFor(quotas);
+        requireSight(caller, quotas, present, manifests, census.sources());
         Set<Resource> charged = charged(quotas, census.sources());
         all.stream().filter(each -> charged.stream().anyMatch(each::is)).forEach(each -> each.requireIn(namespace));
 
         Snapshot cluster = census.cluster();
-        if (quotas.isEmpty()) {
+        if (present.isEmpty()) {
             requireNamespace(cluster, namespace, all);
         }
         if (!cluster.known(LimitRange.KIND).in(namespace).isEmpty()) {
@@ -90,18 +97,35 @@ final class QuotaChecks {
     }
 
     /** The namespace's quotas as they will be, once those among the manifests are applied. */
-    private static Collection<Quota> quotas(Caller caller, String namespace, List<Manifest> manifests) {
-        Map<String, Quota> quotas = new TreeMap<>();
-        caller.api().list(Quota.KIND.resource().in(namespace), json -> {
-            Quota quota = Quota.from(json);
-            quotas.put(quota.name(), quota);
-        });
+    private static Collection<Quota> onceApplied(Map<String, Quota> present, List<Manifest> manifests) {
+        Map<String, Quota> quotas = new TreeMap<>(present);
         for (Manifest manifest : manifests) {
             if (manifest.form() == Form.QUOTA) {
                 quotas.merge(manifest.name(), Quota.from(manifest.json()), Quota::updatedTo);
             }
         }
         return quotas.values();
+    }
+
+    /** An invented quota or DaemonSet would otherwise count, for the caller, objects that they may not list. */
+    private static void requireSight(
+            Caller caller,
+            Collection<Quota> quotas,
+            Map<String, Quota> present,
+            List<Manifest> manifests,
+            Sources sources) {
+        for (Quota quota : quotas) {
+            Amounts known = present.getOrDefault(quota.name(), quota).hard();
+            Set<String> added = quota.hard()
+                    .only(key -> !present.containsKey(quota.name()) || !known.has(key))
+                    .byName()
+                    .keySet();
+            sources.ofAll(added)
+                    .forEach(source -> caller.require("list", source.kind().resource(), quota.namespace()));
+        }
+        if (!quotas.isEmpty() && manifests.stream().anyMatch(manifest -> manifest.form() == Form.DAEMON_SET)) {
+            caller.require("list", Resource.NODES);
+        }
     }
 
     /** The resources whose objects can change the answer. */

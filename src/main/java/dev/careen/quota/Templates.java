@@ -11,6 +11,24 @@ final class Templates {
     private static final Set<String> QUANTITIES = Set.of("requests", "limits", "overhead", "sizeLimit", "divisor");
     private static final Set<String> ZERO_VALUES = Set.of("", "0", "false");
 
+    /** Where false, 0 or an empty text is not the same as absent, so the server keeps it. */
+    private static final Set<String> KEPT_WHEN_ZERO = Set.of(
+            "labels",
+            "annotations",
+            "nodeSelector",
+            "automountServiceAccountToken",
+            "enableServiceLinks",
+            "shareProcessNamespace",
+            "hostUsers",
+            "allowPrivilegeEscalation",
+            "privileged",
+            "readOnlyRootFilesystem",
+            "runAsNonRoot",
+            "runAsUser",
+            "runAsGroup",
+            "fsGroup",
+            "optional");
+
     private Templates() {}
 
     static boolean same(JsonNode posted, JsonNode stored) {
@@ -22,10 +40,11 @@ final class Templates {
     private static boolean agrees(JsonNode posted, JsonNode stored, boolean quantity) {
         if (posted.isObject()) {
             return posted.propertyStream()
-                            .allMatch(field -> agrees(
-                                    field.getValue(),
-                                    stored.path(field.getKey()),
-                                    quantity || QUANTITIES.contains(field.getKey())))
+                            .allMatch(field -> !addsKeptValue(field.getKey(), field.getValue(), stored)
+                                    && agrees(
+                                            field.getValue(),
+                                            stored.path(field.getKey()),
+                                            quantity || QUANTITIES.contains(field.getKey())))
                     && stored.propertyStream()
                             .noneMatch(field -> field.getValue().isArray() && !posted.has(field.getKey()));
         }
@@ -40,6 +59,13 @@ final class Templates {
             return ZERO_VALUES.contains(Json.text(posted));
         }
         return Json.text(posted).equals(Json.text(stored)) || (quantity && sameQuantity(posted, stored));
+    }
+
+    private static boolean addsKeptValue(String name, JsonNode posted, JsonNode storedParent) {
+        return KEPT_WHEN_ZERO.contains(name)
+                && (posted.isObject()
+                        ? !posted.propertyNames().stream().allMatch(storedParent.path(name)::has)
+                        : !storedParent.has(name));
     }
 
     private static boolean sameQuantity(JsonNode posted, JsonNode stored) {

@@ -50,6 +50,14 @@ final class WorkloadDemand {
             fixed.add(ObjectCharges.one(form.resource()));
         }
         offspring(wanted).map(ObjectCharges::one).ifPresent(fixed::add);
+        long later = form == Form.JOB && stored.isMissingNode() && wanted > 0
+                ? Json.integer(spec, "completions", 0) - wanted
+                : 0;
+        if (later > 0) {
+            // A Job's finished pods stay, and so do their claims.
+            fixed.add(ObjectCharges.one(Resource.PODS).times(later));
+            ephemeral.forEach(claim -> fixed.add(ObjectCharges.of(claim).times(later)));
+        }
         if (form == Form.STATEFUL_SET) {
             for (JsonNode json : spec.path("volumeClaimTemplates")) {
                 Claim claim = site.admittedClaim(json);

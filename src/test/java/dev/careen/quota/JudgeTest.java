@@ -33,6 +33,7 @@ class JudgeTest {
             v1 | ReplicationController | {replicas: 2, $T} | {cpu: 2, replicationcontrollers: 1}
             apps/v1 | StatefulSet | {replicas: 3, $T, volumeClaimTemplates: [{$C}]} | {cpu: 3, standard.storageclass.storage.k8s.io/requests.storage: 3Gi}
             batch/v1 | Job | {parallelism: 5, completions: 3, $T} | {cpu: 3, count/jobs.batch: 1}
+            batch/v1 | Job | {completions: 10, $T} | {pods: 1, count/pods: 10}
             batch/v1 | Job | {suspend: true, $T} | {cpu: 0, count/jobs.batch: 1}
             batch/v1 | CronJob | {jobTemplate: {spec: {parallelism: 2, $T}}} | {cpu: 2, count/jobs.batch: 1}
             batch/v1 | CronJob | {suspend: true, jobTemplate: {spec: {$T}}} | {cpu: 0, count/jobs.batch: 0}
@@ -50,6 +51,8 @@ class JudgeTest {
     @CsvSource(delimiter = '|', textBlock = """
             unchanged | {} | {cpu: 0, pods: 0, count/replicasets.apps: 0, count/deployments.apps: 0}
             respelled | {template: {spec: {hostNetwork: false, containers: [{name: main, env: [], resources: {requests: {cpu: 1000m}}}]}}} | {cpu: 0}
+            a false that the server keeps | {template: {spec: {automountServiceAccountToken: false}}} | {pods: 1}
+            an annotation that says false | {template: {metadata: {annotations: {inject: 'false'}}}} | {pods: 1}
             left to an autoscaler | {replicas: null} | {cpu: 0}
             scaled up | {replicas: 6} | {cpu: 2, count/replicasets.apps: 0}
             scaled down | {replicas: 1} | {cpu: 0}
@@ -85,6 +88,16 @@ class JudgeTest {
                         + manifest("v1", "Pod", requesting("1.5")),
                 "{services: 0, services.nodeports: 1, services.loadbalancers: 1, persistentvolumeclaims: 0,"
                         + " gold.storageclass.storage.k8s.io/requests.storage: 2Gi, pods: 0, cpu: 500m}");
+    }
+
+    @Test
+    void aPodThatGainsADeadlineIsChargedToItsNewScope() {
+        scene.add(Pod.KIND, "web", "spec: " + requesting("1"));
+        scene.quota("{hard: {pods: 0}, scopes: [Terminating]}");
+
+        assertThat(scene.check(manifest("v1", "Pod", "{activeDeadlineSeconds: 5, containers: [{name: main}]}"))
+                        .fits())
+                .isFalse();
     }
 
     @Test

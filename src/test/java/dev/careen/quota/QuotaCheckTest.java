@@ -168,4 +168,33 @@ class QuotaCheckTest {
                 .yaml(manifests)
                 .send();
     }
+
+    @Test
+    void aPostedQuotaHidesNoTypoAndCountsNothingThatTheCallerMayNotList() {
+        String quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: probe}, spec: {hard: {cpu: 1}}}";
+        String token = Sandbox.shared().serviceAccountToken(shop.namespace(), "caller");
+        shop.apply("""
+        {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [{apiGroups: [''], resources: [resourcequotas], verbs: [list]}]}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: r}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: r}
+        subjects: [{kind: ServiceAccount, name: caller}]
+        """);
+
+        assertThat(careen.request("POST", "namespaces/shpo/quota-check")
+                        .yaml(quota)
+                        .send()
+                        .status())
+                .isEqualTo(404);
+        waitFor(
+                "a refusal",
+                () -> careen.request("POST", "namespaces/" + shop.namespace() + "/quota-check")
+                        .token(token)
+                        .yaml(quota)
+                        .send()
+                        .text()
+                        .contains("may not list pods"));
+    }
 }
