@@ -4,7 +4,9 @@ server:
 
 spring:
   application.name: careen
-  main.banner-mode: off
+  main:
+    banner-mode: off
+    log-startup-info: false
   autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
   lifecycle.timeout-per-shutdown-phase: 10s
   mvc:

@@ -55,11 +55,7 @@ class StartupTest {
                 .unready()
                 .fork()) {
             assertThat(careen.awaitExit()).isEqualTo(1);
-            assertThat(careen.log()
-                            .lines()
-                            .filter(line -> !line.contains("Starting Careen")
-                                    && !line.contains("No active profile")
-                                    && !line.startsWith("WARNING")))
+            assertThat(careen.log().lines().filter(line -> !line.startsWith("WARNING")))
                     .singleElement()
                     .asString()
                     .startsWith("careen: no cluster is configured");

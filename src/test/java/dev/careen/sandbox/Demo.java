@@ -38,12 +38,11 @@ public final class Demo {
                 See which nodes can be drained, and why node-2 cannot:
 
                   curl %1$s/api/v1/drainability
-                  curl %1$s/api/v1/nodes/node-2/plan
+                  curl -H 'Accept: text/plain' %1$s/api/v1/nodes/node-2/plan
 
                 Drain node-1, look at it, and give it back:
 
-                  curl '%1$s/api/v1/maintenances?wait=60s' \\
-                    -H 'Content-Type: application/json' -d '{"name": "first", "nodes": ["node-1"]}'
+                  curl '%1$s/api/v1/maintenances?wait=60s' -d '{"name": "first", "nodes": ["node-1"]}'
                   %3$s --kubeconfig %2$s get maintenances,nodes
                   curl -X DELETE %1$s/api/v1/maintenances/first
                 """.formatted("http://127.0.0.1:" + careen.port(), kubeconfig, Program.KUBECTL.path());
