@@ -4,6 +4,7 @@ import dev.careen.cluster.model.Namespace;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.model.PodAffinityTerm;
+import dev.careen.cluster.model.PodsByLabel;
 import dev.careen.cluster.model.Selector;
 import dev.careen.cluster.view.Snapshot;
 import java.util.HashMap;
@@ -34,9 +35,14 @@ final class AffinityFilter {
         }
 
         Filter refusing(String why) {
-            return values.isEmpty()
-                    ? Filter.PASS
-                    : node -> values.keySet().stream().anyMatch(key -> contains(key, node)) ? why : null;
+            return node -> {
+                for (String key : values.keySet()) {
+                    if (contains(key, node)) {
+                        return why;
+                    }
+                }
+                return null;
+            };
         }
     }
 
@@ -78,12 +84,10 @@ final class AffinityFilter {
 
     private static Domains avoiding(Pod pod, Snapshot cluster) {
         Domains guarded = new Domains();
-        for (String key : List.of(pod.namespace(), Pod.ANY_NAMESPACE)) {
-            for (Pod other : cluster.of(Pod.KIND).by(Pod.BY_AVOIDED_NAMESPACE, key)) {
-                for (PodAffinityTerm term : other.spec().placement().antiAffinity()) {
-                    if (matches(term, other, pod, cluster)) {
-                        guarded.add(term.topologyKey(), other, cluster);
-                    }
+        for (Pod other : PodsByLabel.mayAvoid(cluster.of(Pod.KIND), pod)) {
+            for (PodAffinityTerm term : other.spec().placement().antiAffinity()) {
+                if (matches(term, other, pod, cluster)) {
+                    guarded.add(term.topologyKey(), other, cluster);
                 }
             }
         }
@@ -99,8 +103,8 @@ final class AffinityFilter {
                         .distinct();
         return candidates
                 .filter(namespace -> covers(term, holder, namespace, cluster))
-                .flatMap(namespace -> cluster.of(Pod.KIND).in(namespace).stream())
-                .filter(other -> selector.matches(other.meta().labels()) && !other.isTerminal());
+                .flatMap(namespace -> PodsByLabel.selected(cluster.of(Pod.KIND), namespace, selector))
+                .filter(other -> !other.isTerminal());
     }
 
     private static boolean matches(PodAffinityTerm term, Pod holder, Pod other, Snapshot cluster) {

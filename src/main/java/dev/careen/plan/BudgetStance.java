@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.careen.cluster.model.Budget;
 import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.PodsByLabel;
 import dev.careen.cluster.model.Workload;
 import dev.careen.cluster.view.Snapshot;
 import java.util.List;
@@ -79,10 +80,8 @@ public record BudgetStance(Answer answer, List<Budget> budgets) {
             return budget.expected();
         }
         // Its own count would include finished pods, and miss those that an owner has yet to create.
-        List<Pod> selected = cluster.of(Pod.KIND).in(budget.namespace()).stream()
-                .filter(pod -> pod.isActive()
-                        && pod.surge() == null
-                        && budget.selector().matches(pod.meta().labels()))
+        List<Pod> selected = PodsByLabel.selected(cluster.of(Pod.KIND), budget.namespace(), budget.selector())
+                .filter(pod -> pod.isActive() && pod.surge() == null)
                 .toList();
         int wanted = selected.stream()
                 .flatMap(pod -> Replicas.ownerOf(pod, cluster).stream())

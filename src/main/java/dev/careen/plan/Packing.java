@@ -57,7 +57,7 @@ record Packing(Map<String, Landing> landings, Snapshot after, Set<String> luckle
             before = waiting.size();
             List<Replacement> unplaced = new ArrayList<>();
             for (Replacement next : waiting) {
-                Landing landing = scheduler.place(next, state);
+                Landing landing = scheduler.place(next, order.size(), state);
                 landings.put(next.pod().meta().key(), landing);
                 if (landing.node().isEmpty()) {
                     unplaced.add(next);

@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one replacement a node as the default scheduler would: filters, the emptiest that passes, else preemption. */
 final class Scheduler {
-    /** The real scheduler also stops looking once it has this many candidates. */
-    private static final int SAMPLE = 100;
+    /** Like the real scheduler, this stops looking once it has enough candidates. */
+    private static final int FEWEST_CANDIDATES = 16;
+
+    private static final int MOST_CANDIDATES = 100;
 
     private static final Map<String, String> SINGULAR =
             Map.of("are", "is", "have", "has", "do", "does", "lack", "lacks");
@@ -36,7 +38,8 @@ final class Scheduler {
         this.autoscaled = autoscaled;
     }
 
-    Landing place(Replacement replacement, Snapshot cluster) {
+    /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
+    Landing place(Replacement replacement, int together, Snapshot cluster) {
         Pod pod = replacement.pod();
         if (!replacement.pinnedTo().isEmpty()) {
             return pinned(pod, replacement.pinnedTo(), cluster);
@@ -46,7 +49,8 @@ final class Scheduler {
         boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
                 && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
         Map<String, Integer> refusals = new TreeMap<>();
-        List<Node> candidates = sample(pod, Filter.all(open, fits), refusals);
+        int enough = Math.max(FEWEST_CANDIDATES, Math.min(together, MOST_CANDIDATES));
+        List<Node> candidates = sample(pod, Filter.all(open, fits), enough, refusals);
         if (!candidates.isEmpty()) {
             return new Landing(
                     best(pod, candidates, cluster).name(), List.of(), "", mayReturn, false, candidates.size());
@@ -102,11 +106,11 @@ final class Scheduler {
                 AffinityFilter.of(pod, cluster));
     }
 
-    private List<Node> sample(Pod pod, Filter filter, Map<String, Integer> refusals) {
+    private List<Node> sample(Pod pod, Filter filter, int enough, Map<String, Integer> refusals) {
         List<Node> preferred = new ArrayList<>();
         List<Node> lastResort = new ArrayList<>();
         int offset = Math.floorMod(pod.name().hashCode(), nodes.size());
-        for (int i = 0; i < nodes.size() && preferred.size() < SAMPLE; i++) {
+        for (int i = 0; i < nodes.size() && preferred.size() < enough; i++) {
             Node node = nodes.get((offset + i) % nodes.size());
             String refusal = filter.refusal(node);
             if (refusal != null) {

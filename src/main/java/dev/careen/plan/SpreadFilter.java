@@ -1,13 +1,17 @@
 package dev.careen.plan;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Placement;
 import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.PodsByLabel;
 import dev.careen.cluster.model.Selector;
 import dev.careen.cluster.model.Spread;
 import dev.careen.cluster.model.Taint;
 import dev.careen.cluster.view.Snapshot;
-import java.util.HashMap;
+import dev.careen.cluster.view.Table;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -22,41 +26,32 @@ final class SpreadFilter {
     }
 
     private static Filter of(Spread spread, Pod pod, Snapshot cluster, Predicate<Node> closed) {
-        Map<String, String> domainOfNode = new HashMap<>();
-        Map<String, Integer> counts = new HashMap<>();
-        for (Node node : cluster.of(Node.KIND).all()) {
-            String domain = node.meta().labels().get(spread.topologyKey());
-            if (domain != null && counts(node, spread, pod.spec().placement(), closed)) {
-                domainOfNode.put(node.name(), domain);
-                counts.put(domain, 0);
-            }
-        }
+        Table<Node> nodes = cluster.of(Node.KIND);
+        Predicate<Node> eligible = node -> isEligible(node, spread, pod.spec().placement(), closed);
         Selector peers = spread.podsFor(pod.meta().labels());
-        for (Pod other : cluster.of(Pod.KIND).in(pod.namespace())) {
-            String domain = domainOfNode.get(other.node());
-            if (domain != null
-                    && other.isActive()
-                    && !peers.requirements().isEmpty()
-                    && peers.matches(other.meta().labels())) {
-                counts.merge(domain, 1, Integer::sum);
-            }
-        }
-        int lowest = counts.size() < spread.minDomains()
-                ? 0
-                : counts.values().stream().min(Integer::compare).orElse(0);
+        Map<String, Long> counts = PodsByLabel.selected(cluster.of(Pod.KIND), pod.namespace(), peers)
+                .filter(other -> other.isActive() && !peers.requirements().isEmpty())
+                .flatMap(other -> nodes.find(other.node()).stream())
+                .filter(eligible)
+                .collect(groupingBy(node -> Topology.domainOf(node, spread.topologyKey()), counting()));
+        boolean anyEmpty = counts.size() < spread.minDomains()
+                || Topology.domains(nodes, spread.topologyKey()).entrySet().stream()
+                        .anyMatch(domain -> !counts.containsKey(domain.getKey())
+                                && domain.getValue().stream().anyMatch(eligible));
+        long lowest = anyEmpty ? 0 : counts.values().stream().min(Long::compare).orElse(0L);
         int itself = peers.matches(pod.meta().labels()) ? 1 : 0;
         return node -> {
             String domain = node.meta().labels().get(spread.topologyKey());
             if (domain == null) {
                 return "lack the label " + spread.topologyKey();
             }
-            return counts.getOrDefault(domain, 0) + itself - lowest > spread.maxSkew()
+            return counts.getOrDefault(domain, 0L) + itself - lowest > spread.maxSkew()
                     ? "would break its spread over " + spread.topologyKey() + " (maxSkew " + spread.maxSkew() + ")"
                     : null;
         };
     }
 
-    private static boolean counts(Node node, Spread spread, Placement rules, Predicate<Node> closed) {
+    private static boolean isEligible(Node node, Spread spread, Placement rules, Predicate<Node> closed) {
         return rules.spread().stream().allMatch(any -> node.meta().labels().containsKey(any.topologyKey()))
                 && (!spread.honoursNodeAffinity() || rules.wants(node))
                 && (!spread.honoursTaints()

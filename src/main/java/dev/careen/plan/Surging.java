@@ -79,7 +79,7 @@ public final class Surging {
                 .map(refusal -> refusal.subject() + " has no room for one more: " + refusal.message())
                 .or(() -> {
                     Landing landing = new Scheduler(scene.cluster(), closed, any -> false, Selector.NOTHING)
-                            .place(new Replacement(extra, next.pinnedTo()), scene.cluster());
+                            .place(new Replacement(extra, next.pinnedTo()), 1, scene.cluster());
                     return landing.node().isEmpty()
                             ? Optional.of("no node has room for one more: " + landing.why())
                             : Optional.empty();

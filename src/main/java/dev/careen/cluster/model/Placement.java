@@ -38,6 +38,7 @@ public record Placement(
                         rules.path(PREFERRED).valueStream().map(term -> term.path("podAffinityTerm"))))
                 .map(PodAffinityTerm::from)
                 .anyMatch(PodAffinityTerm::isCrossNamespace);
+        String scheduler = Json.text(spec, "schedulerName");
         return Shared.once(new Placement(
                 Selector.of(Json.stringMap(spec.path("nodeSelector"))),
                 NodeAffinity.from(spec.at("/affinity/nodeAffinity").path(REQUIRED)),
@@ -47,7 +48,7 @@ public record Placement(
                 Spread.enforcedIn(spec.path("topologySpreadConstraints")),
                 HostPort.allIn(spec),
                 crossNamespace,
-                Json.text(spec, "schedulerName").replaceFirst("^default-scheduler$", ""),
+                scheduler.equals("default-scheduler") ? "" : scheduler,
                 unsimulated(spec)));
     }
 

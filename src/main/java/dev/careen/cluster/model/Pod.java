@@ -5,11 +5,8 @@ import dev.careen.cluster.api.Address;
 import dev.careen.cluster.api.Resource;
 import dev.careen.cluster.view.Index;
 import dev.careen.cluster.view.Kind;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -21,21 +18,17 @@ public record Pod(
         PodSpec spec,
         PodStatus status,
         @Nullable SurgeMark surge) implements Stored {
-    /** The key of {@link #BY_AVOIDED_NAMESPACE} for terms that choose namespaces by label. */
-    public static final String ANY_NAMESPACE = "*";
-
     public static final Index<Pod> BY_NODE = Index.by(Pod::node);
     public static final Index<Pod> BY_OWNER =
             Index.by(pod -> pod.owner().map(Owner::uid).orElse(""));
-    /** Pods with required anti-affinity, by the namespaces whose pods they avoid. */
-    public static final Index<Pod> BY_AVOIDED_NAMESPACE = new Index<>(Pod::avoidedNamespaces);
     /** Pods that carry a mark of Careen's, by the maintenance that left it. */
     public static final Index<Pod> BY_MAINTENANCE = Index.by(Pod::markedBy);
 
     public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
             .indexed(BY_NODE)
             .indexed(BY_OWNER)
-            .indexed(BY_AVOIDED_NAMESPACE)
+            .indexed(PodsByLabel.ALIKE)
+            .indexed(PodsByLabel.AVOIDING)
             .indexed(BY_MAINTENANCE);
 
     public static Pod from(JsonNode json) {
@@ -106,19 +99,5 @@ public record Pod(
                                 storage.claims().stream(),
                                 storage.ephemeral().stream().map(volume -> name() + "-" + volume))
                         .toList();
-    }
-
-    private Collection<String> avoidedNamespaces() {
-        if (spec.placement().antiAffinity().isEmpty() || node.isEmpty() || isTerminal()) {
-            return List.of();
-        }
-        Set<String> avoided = new HashSet<>();
-        for (PodAffinityTerm term : spec.placement().antiAffinity()) {
-            avoided.addAll(term.isCrossNamespace() ? term.namespaces() : List.of(namespace()));
-            if (term.selectsNamespaces()) {
-                avoided.add(ANY_NAMESPACE);
-            }
-        }
-        return avoided;
     }
 }

@@ -34,6 +34,9 @@ public record PodAffinityTerm(
 
     /** The selector of a new pod with these labels. A stored pod's already includes its label keys. */
     public Selector podsFor(Map<String, String> labels) {
+        if (matchLabelKeys.isEmpty() && mismatchLabelKeys.isEmpty()) {
+            return pods;
+        }
         return pods.and(Placement.byLabelKeys(matchLabelKeys, "In", labels))
                 .and(Placement.byLabelKeys(mismatchLabelKeys, "NotIn", labels));
     }

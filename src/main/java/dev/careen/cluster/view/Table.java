@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -74,8 +75,17 @@ public final class Table<T extends Stored> {
     }
 
     public Collection<T> in(String namespace) {
+        return under(namespace, objects);
+    }
+
+    /** The groups whose keys begin with the namespace and a slash. None is empty. */
+    public Collection<? extends NavigableMap<String, T>> groupsUnder(Index<T> index, String namespace) {
+        return under(namespace, groups(index));
+    }
+
+    private static <V> Collection<V> under(String namespace, TreePMap<String, V> byKey) {
         // '0' follows '/'.
-        return objects.subMap(namespace + "/", namespace + "0").values();
+        return byKey.subMap(namespace + "/", namespace + "0").values();
     }
 
     public Collection<T> by(Index<T> index, String key) {
@@ -84,11 +94,15 @@ public final class Table<T extends Stored> {
 
     /** The same instance for as long as none of its objects changes, so what is derived from it can be cached. */
     public Map<String, T> group(Index<T> index, String key) {
-        return indexes.get(kind.indexes().indexOf(index)).getOrDefault(key, TreePMap.empty());
+        return groups(index).getOrDefault(key, TreePMap.empty());
     }
 
     public Set<String> keys(Index<T> index) {
-        return indexes.get(kind.indexes().indexOf(index)).keySet();
+        return groups(index).keySet();
+    }
+
+    private TreePMap<String, TreePMap<String, T>> groups(Index<T> index) {
+        return indexes.get(kind.indexes().indexOf(index));
     }
 
     public Table<T> with(T object) {
