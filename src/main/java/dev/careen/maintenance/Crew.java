@@ -15,7 +15,9 @@ import dev.careen.plan.Terms;
 import dev.careen.reconcile.Leadership;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -24,6 +26,8 @@ import java.util.function.Consumer;
 final class Crew {
     /** How long a wake waits for others to join it. */
     static final Duration BURST = Duration.ofMillis(25);
+
+    private static final Duration BURST_PER_POD = Duration.ofMillis(3);
 
     private final String name;
     private final Workbench bench;
@@ -35,6 +39,7 @@ final class Crew {
     private final Complaint complaint;
     private volatile Set<String> namespaces = Set.of();
     private volatile Set<String> stopped = Set.of();
+    private volatile Duration burst = BURST;
     private Instant lastWrite = Instant.MIN;
 
     Crew(String name, String requestedBy, Workbench bench, Leadership leadership, Consumer<Duration> wake) {
@@ -73,6 +78,15 @@ final class Crew {
                 .filter(node -> !node.is(NodePhase.Draining))
                 .map(NodeProgress::name)
                 .collect(toSet());
+        int podsLeft = progress.in(NodePhase.Draining)
+                .mapToInt(node -> node.total() - node.gone())
+                .sum();
+        burst = Collections.max(List.of(BURST, BURST_PER_POD.multipliedBy(podsLeft)));
+    }
+
+    /** The more pods are left, the thicker their events come, and the more a pass costs. The timer caps it. */
+    Duration burst() {
+        return burst;
     }
 
     void follow(Set<String> ofLeavingPods) {
@@ -103,7 +117,7 @@ final class Crew {
                 terms.gracePeriodSeconds(),
                 this::stillDrains,
                 this::announce,
-                urgent -> wake.accept(urgent ? Duration.ZERO : BURST));
+                urgent -> wake.accept(urgent ? Duration.ZERO : burst));
     }
 
     /** For a pod that surged and has lost its ReplicaSet. That is undoing, which is always allowed. */

@@ -58,27 +58,41 @@ final class MaintenanceReconciler implements Reconciler {
         this.loop = loops.add("maintenance", leadership, this);
         view.require(FailedCreate.KIND);
         view.onChange(Maintenance.KIND, Listener.ofEither(maintenance -> loop.wake(maintenance.name())));
-        view.onChange(
-                Node.KIND, Listener.ofEither(node -> node.markedBy().forEach(name -> loop.wake(name, Crew.BURST))));
+        view.onChange(Node.KIND, Listener.ofEither(node -> node.markedBy().forEach(this::wakeSoon)));
         view.onChange(Pod.KIND, Listener.ofEither(this::podChanged));
-        view.onChange(Budget.KIND, Listener.ofEither(budget -> wakeFollowers(budget.namespace(), Duration.ZERO)));
+        view.onChange(
+                Budget.KIND,
+                Listener.ofEither(budget -> followers(budget.namespace()).forEach(loop::wake)));
         view.onRefill(kind -> loop.wakeAll());
         policies.onChange(loop::wakeAll);
     }
 
     private void podChanged(Pod pod) {
-        String holder =
-                view.snapshot().of(Node.KIND).find(pod.node()).map(Node::heldBy).orElse("");
-        Stream.of(holder, pod.markedBy()).filter(name -> !name.isEmpty()).forEach(name -> loop.wake(name, Crew.BURST));
-        wakeFollowers(pod.namespace(), Crew.BURST);
+        Snapshot cluster = view.snapshot();
+        String holder = cluster.of(Node.KIND).find(pod.node()).map(Node::heldBy).orElse("");
+        if (!holder.isEmpty() && wasLastToStop(pod, cluster)) {
+            loop.wake(holder);
+        }
+        Stream.of(holder, pod.markedBy()).filter(name -> !name.isEmpty()).forEach(this::wakeSoon);
+        followers(pod.namespace()).forEach(this::wakeSoon);
     }
 
-    private void wakeFollowers(String namespace, Duration delay) {
-        assignments.forEach((name, assignment) -> {
-            if (assignment.crew().follows(namespace)) {
-                loop.wake(name, delay);
-            }
-        });
+    /** Then the node may be drained, or the next wave due. */
+    private static boolean wasLastToStop(Pod pod, Snapshot cluster) {
+        return pod.meta().isTerminating()
+                && cluster.of(Pod.KIND).by(Pod.BY_NODE, pod.node()).stream()
+                        .noneMatch(other -> other.meta().isTerminating());
+    }
+
+    private void wakeSoon(String name) {
+        Assignment assignment = assignments.get(name);
+        loop.wake(name, assignment == null ? Crew.BURST : assignment.crew().burst());
+    }
+
+    private Stream<String> followers(String namespace) {
+        return assignments.entrySet().stream()
+                .filter(each -> each.getValue().crew().follows(namespace))
+                .map(Map.Entry::getKey);
     }
 
     @Override

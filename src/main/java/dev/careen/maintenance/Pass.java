@@ -138,7 +138,7 @@ final class Pass {
         return new StartRules(status.maintenance(), terms, progress, cluster).decide(gate);
     }
 
-    /** Before the first eviction, so that no pod moves to a node that is next.  */
+    /** Before the first eviction, so that no pod moves to a node that is next. */
     private boolean markQueue() {
         if (progress.queued().isEmpty() || !bench.view().isFresh()) {
             return true;
@@ -158,7 +158,6 @@ final class Pass {
         try {
             return marking.getAsBoolean();
         } catch (ApiFailure failure) {
-
             crew.complain(failure);
             return true;
         }
