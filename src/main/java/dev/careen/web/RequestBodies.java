@@ -32,6 +32,13 @@ public final class RequestBodies {
             .withCoercionConfig(
                     LogicalType.Enum, config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
             .build();
+    /** YAML may spell a boolean {@code True}, which the parser hands over as text. */
+    private static final JsonMapper FROM_YAML = JSON.rebuild()
+            .withCoercionConfig(
+                    LogicalType.Boolean,
+                    config -> config.setCoercion(CoercionInputShape.String, CoercionAction.TryConvert))
+            .build();
+
     private static final YAMLMapper YAML = YAMLMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
@@ -43,7 +50,7 @@ public final class RequestBodies {
             String text = BodyText.decode(body);
             JsonNode tree = json ? JSON.readTree(text) : readYaml(text);
             Problem.check(tree.isObject(), "body", "must be an object with named fields");
-            return JSON.treeToValue(tree, type);
+            return (json ? JSON : FROM_YAML).treeToValue(tree, type);
         } catch (JacksonException malformed) {
             throw explain(malformed);
         }

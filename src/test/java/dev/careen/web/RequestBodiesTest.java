@@ -28,7 +28,14 @@ class RequestBodiesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"nodes: [a]\n---\nnodes: [b]", "reason: &x b\nnodes: [*x]", "nodes: [a]\nnodes: [b]"})
+    @ValueSource(
+            strings = {
+                "nodes: [a]\n---\nnodes: [b]",
+                "reason: &x b\nnodes: [*x]",
+                "nodes: [a]\nnodes: [b]",
+                "surge: maybe",
+                "surge: 1"
+            })
     void refusesYamlThatCouldBeMisread(String yaml) {
         assertThatThrownBy(() -> RequestBodies.read(yaml.getBytes(UTF_8), false, DrainSpec.class))
                 .isInstanceOf(Problem.class);
@@ -72,5 +79,13 @@ class RequestBodiesTest {
                             .reason())
                     .isEqualTo(reason);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "True,true", "TRUE,true", "False,false"})
+    void readsYamlsSpellingsOfABoolean(String spelling, boolean meant) {
+        assertThat(RequestBodies.read(("surge: " + spelling).getBytes(UTF_8), false, DrainSpec.class)
+                        .surge())
+                .isEqualTo(meant);
     }
 }
