@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,13 @@ class ScaleBenchmark {
 
     @Test
     void fiveThousandNodes() {
-        measure(5000, "768m", (sandbox, careen) -> {});
+        measure(5000, "768m", (sandbox, careen) -> {
+            var roll = Map.of("name", "roll", "labelSelector", ZONE, "maxUnavailable", 10);
+            double accepted = seconds(() -> careen.post("maintenances", roll).ok());
+            double begun = seconds(() -> awaitMetric(careen, "careen_evictions_total\\{outcome=\"evicted\"} [1-9]"));
+            report("A maintenance of 1,667 nodes: planned and accepted in %.0f s, the first eviction %.0f s later"
+                    .formatted(accepted, begun));
+        });
     }
 
     private static void measure(int nodes, String heap, BiConsumer<Sandbox, RunningCareen> more) {
@@ -52,9 +59,7 @@ class ScaleBenchmark {
                     .fork()) {
                 double ready = (System.nanoTime() - began) / 1e9;
                 // The leader begins by planning every node, for its gauge.
-                double gauge = seconds(() -> await().pollInterval(Duration.ofSeconds(1))
-                        .atMost(Duration.ofMinutes(10))
-                        .until(() -> careen.get("/actuator/prometheus").text().contains("careen_nodes_blocked 0.0")));
+                double gauge = seconds(() -> awaitMetric(careen, "careen_nodes_blocked 0"));
                 List<Double> plans = IntStream.range(0, 41)
                         .mapToObj(n -> seconds(() -> assertThat(
                                         careen.get("nodes/node-" + n + "/plan").text())
@@ -69,6 +74,14 @@ class ScaleBenchmark {
                 more.accept(sandbox, careen);
             }
         }
+    }
+
+    private static void awaitMetric(RunningCareen careen, String pattern) {
+        await().pollInterval(Duration.ofSeconds(1))
+                .atMost(Duration.ofMinutes(10))
+                .until(
+                        () -> careen.get("/actuator/prometheus").text(),
+                        Pattern.compile(pattern).asPredicate());
     }
 
     private static long liveMebibytes(ForkedCareen careen) {
