@@ -18,7 +18,7 @@ public record ClusterSettings(
         @DefaultValue("") String kubeconfig,
         @DefaultValue("") String namespace,
         @DefaultValue("15s") Duration requestTimeout,
-        @DefaultValue("16") int concurrency,
+        @DefaultValue("48") int concurrency,
         @DefaultValue("5s") Duration staleAfter) {
 
     public ClusterSettings {

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Careen, kubectl and a client that only evicts, taking turns on fresh copies of one workload. */
 class DrainBenchmark {
@@ -48,11 +50,12 @@ class DrainBenchmark {
         sandbox.close();
     }
 
-    @Test
-    void freePods() {
+    @ParameterizedTest
+    @ValueSource(ints = {16, 48})
+    void freePods(int floorThreads) {
         race(
-                "110 pods",
-                16,
+                "110 pods, the floor " + floorThreads + " at a time",
+                floorThreads,
                 shop -> shop.deployment("web")
                         .on(Stream.concat(Collections.nCopies(110, "a").stream(), Stream.of("b"))
                                 .toArray(String[]::new))
