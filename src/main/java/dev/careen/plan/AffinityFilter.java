@@ -35,6 +35,9 @@ final class AffinityFilter {
         }
 
         Filter refusing(String why) {
+            if (values.isEmpty()) {
+                return Filter.PASS;
+            }
             return node -> {
                 for (String key : values.keySet()) {
                     if (contains(key, node)) {

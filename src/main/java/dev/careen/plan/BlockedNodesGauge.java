@@ -1,9 +1,11 @@
 package dev.careen.plan;
 
 import dev.careen.cluster.model.Node;
+import dev.careen.reconcile.DutyCycle;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Leases;
 import dev.careen.reconcile.Loops;
+import dev.careen.reconcile.Pace;
 import dev.careen.reconcile.Reconciler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,6 +20,9 @@ import org.springframework.stereotype.Component;
 @Component
 @ConditionalOnBooleanProperty(name = "careen.maintenance.enabled", matchIfMissing = true)
 final class BlockedNodesGauge implements Reconciler {
+    /** Nobody waits for the count, whereas a new leader has drains to resume and callers to answer. */
+    private static final double SHARE_OF_A_CORE = 0.2;
+
     private final Planners planners;
     private final Duration interval;
     private volatile double blocked = Double.NaN;
@@ -35,9 +40,17 @@ final class BlockedNodesGauge implements Reconciler {
     @Override
     public Optional<Duration> reconcile(String key) {
         Planner planner = planners.currentNow();
-        blocked = (double) planner.cluster().known(Node.KIND).all().stream()
-                .filter(node -> planner.planAlone(node.name()).verdict() == Verdict.BLOCKED)
-                .count();
+        var duty = new DutyCycle(SHARE_OF_A_CORE, Pace.REAL);
+        int count = 0;
+        for (Node node : planner.cluster().known(Node.KIND).all()) {
+            if (!duty.restIfDue()) {
+                return Optional.empty();
+            }
+            if (planner.planAlone(node.name()).verdict() == Verdict.BLOCKED) {
+                count++;
+            }
+        }
+        blocked = count;
         return Optional.empty();
     }
 

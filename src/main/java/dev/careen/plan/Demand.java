@@ -7,30 +7,29 @@ import dev.careen.cluster.model.Compute;
 import dev.careen.cluster.model.Node;
 import dev.careen.cluster.model.Pod;
 import dev.careen.cluster.model.Quantity;
-import dev.careen.cluster.view.Table;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Resources in the scheduler's units: thousandths of a core, and whole numbers of everything else. */
-record Demand(long cpu, long memory, Map<String, Long> others) {
-    static final Demand NONE = new Demand(0, 0, Map.of());
+/**
+ * Resources in the scheduler's units: thousandths of a core, and whole numbers of everything else.
+ *
+ * @param slots the resource {@code pods}
+ */
+record Demand(long cpu, long memory, long slots, Map<String, Long> others) {
+    static final Demand NONE = new Demand(0, 0, 0, Map.of());
+
+    private static final Demand SLOT = new Demand(0, 0, 1, Map.of());
+    private static final Set<String> COMMON = Set.of("cpu", "memory", "pods");
 
     // The view shares equal values, so a few conversions serve every pod and node.
     private static final LoadingCache<Compute, Demand> OF_PODS = Caffeine.newBuilder()
             .weakKeys()
             .executor(Runnable::run)
-            .build(compute -> convert(compute.requests()).plus(new Demand(0, 0, Map.of("pods", 1L))));
+            .build(compute -> convert(compute.requests()).plus(SLOT));
     private static final LoadingCache<Amounts, Demand> OF_NODES =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Demand::convert);
-    private static final LoadingCache<Map<String, Pod>, Demand> OF_GROUPS = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .build(pods -> pods.values().stream()
-                    .filter(pod -> !pod.isTerminal())
-                    .map(Demand::of)
-                    .reduce(NONE, Demand::plus));
 
     /** What a pod takes, its slot included. */
     static Demand of(Pod pod) {
@@ -41,49 +40,27 @@ record Demand(long cpu, long memory, Map<String, Long> others) {
         return OF_NODES.get(node.allocatable());
     }
 
-    static Demand usedOn(Node node, Table<Pod> pods) {
-        return OF_GROUPS.get(pods.group(Pod.BY_NODE, node.name()));
-    }
-
-    /** The first resource of which there is too little; null if it fits. */
-    @Nullable
-    String lacking(Demand used, Demand allocatable) {
-        if (cpu > 0 && cpu > allocatable.cpu - used.cpu) {
-            return "cpu";
-        }
-        if (memory > 0 && memory > allocatable.memory - used.memory) {
-            return "memory";
-        }
-        for (var other : others.entrySet()) {
-            String name = other.getKey();
-            if (other.getValue() > 0
-                    && other.getValue()
-                            > allocatable.others.getOrDefault(name, 0L) - used.others.getOrDefault(name, 0L)) {
-                return name.equals("pods") ? "a free pod slot" : name;
+    Demand plus(Demand other) {
+        Map<String, Long> sum = others;
+        if (!other.others.isEmpty()) {
+            sum = new HashMap<>(others);
+            for (var more : other.others.entrySet()) {
+                sum.merge(more.getKey(), more.getValue(), Long::sum);
             }
         }
-        return null;
-    }
-
-    /** How full a node would be with this added: the scheduler prefers the emptiest. */
-    double fullness(Demand used, Demand allocatable) {
-        return (cpu + used.cpu) / (allocatable.cpu + 1.0)
-                + (memory + used.memory) / (allocatable.memory + 1.0)
-                + used.others.getOrDefault("pods", 0L) / 1e4;
-    }
-
-    private Demand plus(Demand other) {
-        Map<String, Long> sum = new HashMap<>(others);
-        other.others.forEach((name, amount) -> sum.merge(name, amount, Long::sum));
-        return new Demand(cpu + other.cpu, memory + other.memory, sum);
+        return new Demand(cpu + other.cpu, memory + other.memory, slots + other.slots, sum);
     }
 
     private static Demand convert(Amounts amounts) {
         Map<String, Long> others = new HashMap<>();
-        amounts.only(name -> !name.equals("cpu") && !name.equals("memory"))
+        amounts.only(name -> !COMMON.contains(name))
                 .byName()
                 .forEach((name, amount) -> others.put(name, whole(amount)));
-        return new Demand(whole(amounts.get("cpu").times(1000)), whole(amounts.get("memory")), others);
+        return new Demand(
+                whole(amounts.get("cpu").times(1000)),
+                whole(amounts.get("memory")),
+                whole(amounts.get("pods")),
+                Map.copyOf(others));
     }
 
     /** Capped, so that the pods of a node cannot overflow a sum. */

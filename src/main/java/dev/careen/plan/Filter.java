@@ -1,6 +1,8 @@
 package dev.careen.plan;
 
 import dev.careen.cluster.model.Node;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One of the scheduler's filters, prepared for one pod and one state of the cluster. */
@@ -11,8 +13,18 @@ interface Filter {
     @Nullable
     String refusal(Node node);
 
-    /** The first refusal of any of them. */
-    static Filter all(Filter... filters) {
+    /** The first refusal of any of them. Most pods have few rules, so those that pass every node are left out. */
+    static Filter all(Filter... each) {
+        List<Filter> needed = new ArrayList<>(each.length);
+        for (Filter filter : each) {
+            if (!filter.equals(PASS)) {
+                needed.add(filter);
+            }
+        }
+        if (needed.size() < 2) {
+            return needed.isEmpty() ? PASS : needed.get(0);
+        }
+        Filter[] filters = needed.toArray(Filter[]::new);
         return node -> {
             for (Filter filter : filters) {
                 String refusal = filter.refusal(node);

@@ -38,10 +38,10 @@ final class NodeFilters {
         return null;
     }
 
-    static Filter resources(Pod pod, Table<Pod> pods) {
+    static Filter resources(Pod pod, Table<Pod> pods, Rooms rooms) {
         Demand demand = Demand.of(pod);
         return node -> {
-            String lacking = demand.lacking(Demand.usedOn(node, pods), Demand.allocatable(node));
+            String lacking = rooms.on(node, pods).lacking(demand);
             return lacking == null ? null : "lack " + lacking;
         };
     }

@@ -17,6 +17,7 @@ public final class Planner {
     private final Selector autoscaled;
     private final Instant now;
     private final Map<String, PodLedger> ledgers = new HashMap<>();
+    private final Rooms rooms = new Rooms();
 
     Planner(Snapshot cluster, Webhooks webhooks, Selector autoscaled, Instant now) {
         this.cluster = cluster;
@@ -54,6 +55,10 @@ public final class Planner {
 
     Selector autoscaled() {
         return autoscaled;
+    }
+
+    Rooms rooms() {
+        return rooms;
     }
 
     PodLedger ledger(String namespace) {

@@ -29,13 +29,15 @@ final class Scheduler {
     private final Predicate<Node> draining;
     private final Predicate<Node> queued;
     private final Selector autoscaled;
+    private final Rooms rooms;
 
     /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
-    Scheduler(Snapshot cluster, Predicate<Node> draining, Predicate<Node> queued, Selector autoscaled) {
+    Scheduler(Snapshot cluster, Predicate<Node> draining, Predicate<Node> queued, Selector autoscaled, Rooms rooms) {
         this.nodes = List.copyOf(cluster.known(Node.KIND).all());
         this.draining = draining;
         this.queued = queued;
         this.autoscaled = autoscaled;
+        this.rooms = rooms;
     }
 
     /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
@@ -74,8 +76,9 @@ final class Scheduler {
         Optional<Node> node = cluster.of(Node.KIND).find(name);
         boolean returns = node.filter(draining).isPresent();
         boolean fits = !returns
-                && node.filter(found ->
-                                NodeFilters.resources(pod, cluster.of(Pod.KIND)).refusal(found) == null)
+                && node.filter(found -> NodeFilters.resources(pod, cluster.of(Pod.KIND), rooms)
+                                        .refusal(found)
+                                == null)
                         .isPresent();
         return new Landing(
                 fits ? name : "", List.of(), "its template names the node " + name, returns, false, fits ? 1 : 0);
@@ -100,7 +103,7 @@ final class Scheduler {
         Table<Pod> pods = cluster.of(Pod.KIND);
         return Filter.all(
                 NodeFilters.hostPorts(pod, pods),
-                NodeFilters.resources(pod, pods),
+                NodeFilters.resources(pod, pods, rooms),
                 VolumeFilters.use(pod, cluster),
                 SpreadFilter.of(pod, cluster, draining.or(Node::cordoned)),
                 AffinityFilter.of(pod, cluster));
@@ -128,14 +131,19 @@ final class Scheduler {
                         && !node.taints().stream().allMatch(pod.spec().placement()::tolerates));
     }
 
-    private static Node best(Pod pod, List<Node> candidates, Snapshot cluster) {
+    private Node best(Pod pod, List<Node> candidates, Snapshot cluster) {
         Demand demand = Demand.of(pod);
         Table<Pod> pods = cluster.of(Pod.KIND);
-        return candidates.stream()
-                .map(node -> Map.entry(demand.fullness(Demand.usedOn(node, pods), Demand.allocatable(node)), node))
-                .min(Map.Entry.comparingByKey())
-                .orElseThrow()
-                .getValue();
+        Node emptiest = candidates.get(0);
+        double least = Double.MAX_VALUE;
+        for (Node node : candidates) {
+            double fullness = rooms.on(node, pods).fullnessWith(demand);
+            if (fullness < least) {
+                least = fullness;
+                emptiest = node;
+            }
+        }
+        return emptiest;
     }
 
     private boolean fitsFreshNode(Pod pod, Snapshot cluster) {

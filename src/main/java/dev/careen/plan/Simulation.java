@@ -78,7 +78,8 @@ final class Simulation {
                     .filter(any -> !Scene.awaitsCompletion(pod))
                     .ifPresent(next -> replacements.put(pod.meta().key(), next));
         }
-        var scheduler = new Scheduler(before, draining, node -> queued.contains(node.name()), planner.autoscaled());
+        var scheduler = new Scheduler(
+                before, draining, node -> queued.contains(node.name()), planner.autoscaled(), planner.rooms());
         Packing packing = Packing.of(List.copyOf(replacements.values()), emptied, scheduler);
         List<Outage> outages = Outage.among(leaving, scene);
 

@@ -78,7 +78,8 @@ public final class Surging {
                 .findFirst()
                 .map(refusal -> refusal.subject() + " has no room for one more: " + refusal.message())
                 .or(() -> {
-                    Landing landing = new Scheduler(scene.cluster(), closed, any -> false, Selector.NOTHING)
+                    Landing landing = new Scheduler(
+                                    scene.cluster(), closed, any -> false, Selector.NOTHING, new Rooms())
                             .place(new Replacement(extra, next.pinnedTo()), 1, scene.cluster());
                     return landing.node().isEmpty()
                             ? Optional.of("no node has room for one more: " + landing.why())

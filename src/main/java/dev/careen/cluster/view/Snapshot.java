@@ -1,16 +1,16 @@
 package dev.careen.cluster.view;
 
 import dev.careen.cluster.model.Stored;
-import org.pcollections.HashTreePMap;
-import org.pcollections.PMap;
+import java.util.IdentityHashMap;
 
 /** Everything that the view held at one moment. It never changes. */
 public final class Snapshot {
-    public static final Snapshot NOTHING = new Snapshot(HashTreePMap.empty());
+    public static final Snapshot NOTHING = new Snapshot(new IdentityHashMap<>());
 
-    private final PMap<Kind<?>, Table<?>> tables;
+    /** Copied at each change: kinds are few, and a plan looks one up at nearly every step. */
+    private final IdentityHashMap<Kind<?>, Table<?>> tables;
 
-    private Snapshot(PMap<Kind<?>, Table<?>> tables) {
+    private Snapshot(IdentityHashMap<Kind<?>, Table<?>> tables) {
         this.tables = tables;
     }
 
@@ -30,7 +30,9 @@ public final class Snapshot {
     }
 
     public Snapshot with(Table<?> table) {
-        return new Snapshot(tables.plus(table.kind(), table));
+        var changed = new IdentityHashMap<>(tables);
+        changed.put(table.kind(), table);
+        return new Snapshot(changed);
     }
 
     public <T extends Stored> Snapshot with(Kind<T> kind, T object) {
@@ -42,6 +44,8 @@ public final class Snapshot {
     }
 
     Snapshot forgetting(Kind<?> kind) {
-        return new Snapshot(tables.minus(kind));
+        var rest = new IdentityHashMap<>(tables);
+        rest.remove(kind);
+        return new Snapshot(rest);
     }
 }
