@@ -46,7 +46,8 @@ final class Scheduler {
         if (!replacement.pinnedTo().isEmpty()) {
             return pinned(pod, replacement.pinnedTo(), cluster);
         }
-        Filter fits = Filter.all(suits(pod, cluster), hasRoom(pod, cluster));
+        Filter suits = suits(pod, cluster);
+        Filter fits = Filter.all(suits, hasRoom(pod, cluster));
         Filter open = node -> closure(pod, node);
         boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
                 && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
@@ -61,7 +62,7 @@ final class Scheduler {
         if (mayReturn) {
             return new Landing("", List.of(), why, true, false, 0);
         }
-        Filter suitable = Filter.all(open, suits(pod, cluster));
+        Filter suitable = Filter.all(open, suits);
         return Preemption.best(
                         pod,
                         nodes.stream().filter(node -> suitable.refusal(node) == null),
@@ -75,11 +76,9 @@ final class Scheduler {
     private Landing pinned(Pod pod, String name, Snapshot cluster) {
         Optional<Node> node = cluster.of(Node.KIND).find(name);
         boolean returns = node.filter(draining).isPresent();
+        Filter resources = NodeFilters.resources(pod, cluster.of(Pod.KIND), rooms);
         boolean fits = !returns
-                && node.filter(found -> NodeFilters.resources(pod, cluster.of(Pod.KIND), rooms)
-                                        .refusal(found)
-                                == null)
-                        .isPresent();
+                && node.filter(found -> resources.refusal(found) == null).isPresent();
         return new Landing(
                 fits ? name : "", List.of(), "its template names the node " + name, returns, false, fits ? 1 : 0);
     }
