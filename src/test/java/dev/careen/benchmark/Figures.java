@@ -39,7 +39,7 @@ final class Figures {
     /** Careen's own count of its calls to the API server so far, by verb and resource. */
     static Map<String, Long> calls(RunningCareen careen) {
         return Pattern.compile("careen_api_requests_seconds_count\\{.*resource=\"(.*?)\",verb=\"(.*?)\"} (\\d+)")
-                .matcher(careen.get("/actuator/prometheus").text())
+                .matcher(careen.metrics())
                 .results()
                 .collect(toMap(
                         line -> line.group(2) + " " + line.group(1),

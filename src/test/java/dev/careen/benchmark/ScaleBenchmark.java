@@ -79,9 +79,7 @@ class ScaleBenchmark {
     private static void awaitMetric(RunningCareen careen, String pattern) {
         await().pollInterval(Duration.ofSeconds(1))
                 .atMost(Duration.ofMinutes(10))
-                .until(
-                        () -> careen.get("/actuator/prometheus").text(),
-                        Pattern.compile(pattern).asPredicate());
+                .until(() -> careen.metrics(), Pattern.compile(pattern).asPredicate());
     }
 
     private static long liveMebibytes(ForkedCareen careen) {

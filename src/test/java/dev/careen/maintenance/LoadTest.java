@@ -84,10 +84,7 @@ class LoadTest extends OnSharedSandbox {
     }
 
     private static void awaitOpenCalls(RunningCareen target, int count) {
-        eventually(() -> assertThat(target.get("/actuator/prometheus")
-                        .text()
-                        .lines()
-                        .filter(line -> line.startsWith("careen_http_open_calls")))
+        eventually(() -> assertThat(target.metrics().lines().filter(line -> line.startsWith("careen_http_open_calls")))
                 .containsExactly("careen_http_open_calls " + count + ".0"));
     }
 }

@@ -43,8 +43,8 @@ class ReplicasTest {
     }
 
     private static void awaitLeading(RunningCareen careen, boolean leading) {
-        eventually(() -> assertThat(careen.get("/actuator/prometheus").text())
-                .contains("careen_leader{lease=\"careen\"} " + (leading ? "1" : "0")));
+        eventually(() ->
+                assertThat(careen.metrics()).contains("careen_leader{lease=\"careen\"} " + (leading ? "1" : "0")));
     }
 
     @Test
@@ -95,8 +95,7 @@ class ReplicasTest {
                                 survivor.get("/actuator/health/readiness").status())
                         .isEqualTo(503));
                 assertThat(survivor.get("/actuator/health/liveness").status()).isEqualTo(200);
-                assertThat(survivor.get("/actuator/prometheus").text())
-                        .contains("careen_poller_ready{poller=\"admission\"} 0");
+                assertThat(survivor.metrics()).contains("careen_poller_ready{poller=\"admission\"} 0");
                 sandbox.startApiServer();
                 shop.kube().delete(shop.path("poddisruptionbudgets"));
                 new Drain(survivor, shop).reaches("Drained");

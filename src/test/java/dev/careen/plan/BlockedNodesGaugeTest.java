@@ -31,7 +31,6 @@ class BlockedNodesGaugeTest {
     private static void awaitBlocked(RunningCareen careen, int nodes) {
         await().atMost(Duration.ofSeconds(60))
                 .untilAsserted(
-                        () -> assertThat(careen.get("/actuator/prometheus").text())
-                                .contains("\ncareen_nodes_blocked %d.0\n".formatted(nodes)));
+                        () -> assertThat(careen.metrics()).contains("\ncareen_nodes_blocked %d.0\n".formatted(nodes)));
     }
 }

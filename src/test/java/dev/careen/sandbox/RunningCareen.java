@@ -72,6 +72,11 @@ public abstract sealed class RunningCareen implements AutoCloseable permits Embe
         return request("DELETE", path).send();
     }
 
+    /** In Prometheus's text format. */
+    public String metrics() {
+        return get("/actuator/prometheus").text();
+    }
+
     /** For another token, headers, a raw body or a stream. */
     public Request request(String method, String path) {
         return new Request(method, uri(path));
