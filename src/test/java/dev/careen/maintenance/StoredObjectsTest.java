@@ -1,0 +1,92 @@
+package dev.careen.maintenance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.cluster.Json;
+import dev.careen.cluster.model.Marks;
+import dev.careen.cluster.model.Node;
+import dev.careen.cluster.model.Pod;
+import dev.careen.cluster.model.Ref;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** Objects as a release stored them open whole: written again, each part says all that it said before. */
+class StoredObjectsTest {
+    private static JsonNode stored(String name) throws IOException {
+        return Json.MAPPER.readTree(
+                Files.readString(Path.of("src/test/resources/releases/b7ff76e/stored", name + ".json")));
+    }
+
+    private static void assertSame(Object opened, JsonNode stored) {
+        assertThat(Json.MAPPER.readTree(Json.write(opened))).isEqualTo(stored);
+    }
+
+    private static JsonNode mark(JsonNode object, String key) {
+        return Json.MAPPER.readTree(object.at("/metadata/annotations").path(key).asString());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"running,Running", "drained,Drained", "completed,Completed", "failed,Failed"})
+    void aMaintenanceInEachPhase(String name, Phase phase) throws IOException {
+        JsonNode json = stored("maintenance-" + name);
+        Maintenance maintenance = Maintenance.from(json);
+
+        assertThat(maintenance.phase()).isEqualTo(phase);
+        assertThat(maintenance.terms()).isNotNull();
+        assertThat(maintenance.requestedBy()).isEqualTo("admin");
+        assertThat(maintenance.meta().finalizers()).contains(Maintenance.FINALIZER);
+        assertSame(maintenance.spec(), json.path("spec"));
+        assertSame(maintenance.progress(), json.path("status"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"draining,running", "drained,drained"})
+    void aHeldNode(String name, String maintenance) throws IOException {
+        JsonNode json = stored("node-" + name);
+        Node node = Node.from(json);
+
+        assertThat(node.heldBy()).isEqualTo(maintenance);
+        assertThat(node.conditions().get("Drained").maintenance()).isEqualTo(maintenance);
+        assertSame(Hold.on(node).orElseThrow(), mark(json, "careen.dev/hold"));
+        assertSame(node.cordon(), mark(json, "careen.dev/cordon"));
+        assertThat(NodePatches.unheld(node, maintenance, false).orElseThrow().toString())
+                .contains(
+                        "\"unschedulable\":null",
+                        "exclude-from-external-load-balancers\":null",
+                        "scale-down-disabled\":null");
+    }
+
+    @Test
+    void aQueuedNodeAndOneCordonedAlone() throws IOException {
+        assertThat(Node.from(stored("node-queued")).markedBy()).containsExactly("running");
+        assertThat(Node.from(stored("node-queued")).hasTaint(Marks.QUEUED)).isTrue();
+        assertSame(Node.from(stored("node-cordoned")).cordon(), mark(stored("node-cordoned"), "careen.dev/cordon"));
+    }
+
+    @Test
+    void markedPods() throws IOException {
+        assertSame(Pod.from(stored("pod-surged")).surge(), mark(stored("pod-surged"), "careen.dev/surge"));
+        assertThat(Pod.from(stored("pod-evicted-by")).markedBy()).isEqualTo("running");
+    }
+
+    @Test
+    void aNodeInTheLoadBalancer() throws IOException {
+        assertThat(Node.from(stored("node-serving")).meta().annotation(Marks.BALANCER))
+                .isEqualTo(Marks.SERVING);
+    }
+
+    @Test
+    void thePolicy() throws IOException {
+        JsonNode json = stored("policy");
+        Policy policy = Policy.parse(new Ref("ConfigMap", "default", Policy.NAME), Json.stringMap(json.path("data")));
+
+        assertThat(json.at("/metadata/name").asString()).isEqualTo(Policy.NAME);
+        assertThat(policy.pause()).endsWith("says paused.");
+        assertThat(policy.cap(50)).hasValue(5);
+    }
+}

@@ -1,0 +1,2251 @@
+openapi: 3.0.1
+info:
+  description: "Takes Kubernetes nodes out of service, without surprises. Bodies may\
+    \ be JSON or YAML."
+  title: Careen
+  version: v1
+servers:
+- url: /
+security:
+- token: []
+paths:
+  /api/v1/admission/configuration:
+    get:
+      description: Honours If-None-Match. 503 while the poller is not ready.
+      operationId: getAdmissionConfiguration
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AdmissionConfiguration"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Show the webhooks in call order
+      tags:
+      - Admission
+  /api/v1/admission/poller:
+    get:
+      operationId: getPoller
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PollerStatus"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Show the state of the poller
+      tags:
+      - Admission
+  /api/v1/admission/webhooks:
+    get:
+      operationId: listWebhooks
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageWebhookBackends"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the webhooks with their ready backends
+      tags:
+      - Admission
+  /api/v1/cordon:
+    post:
+      description: A node that failed has `error`.
+      operationId: cordonNodes
+      parameters:
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CordonRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageNode"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Cordon several nodes
+      tags:
+      - Nodes
+  /api/v1/drainability:
+    get:
+      operationId: listDrainability
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageDrainability"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Give every node's verdict, as if it alone were drained"
+      tags:
+      - Plans
+  /api/v1/jobs:
+    get:
+      description: Empty unless `careen.jobs.enabled`.
+      operationId: listManagedJobs
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusManagedJob"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the Jobs that Careen runs
+      tags:
+      - Controllers
+  /api/v1/load-balancers:
+    get:
+      description: Empty unless `careen.load-balancer.enabled` and this replica holds
+        the Lease.
+      operationId: listLoadBalancers
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusLoadBalancer"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the Services that this host balances
+      tags:
+      - Controllers
+  /api/v1/maintenances:
+    get:
+      operationId: listMaintenances
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageMaintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the maintenances
+      tags:
+      - Maintenances
+    post:
+      description: "409 BLOCKED, with `findings`, if the plan has a blocker; nothing\
+        \ is touched then."
+      operationId: createMaintenance
+      parameters:
+      - description: "Hold the answer until the phase is not Running, at most this\
+          \ long"
+        example: 60s
+        in: query
+        name: wait
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DrainSpec"
+        required: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: Accepted
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Drain nodes
+      tags:
+      - Maintenances
+  /api/v1/maintenances/{name}:
+    delete:
+      operationId: deleteMaintenance
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: Accepted
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Stop a maintenance, undo what it did to nodes and pods, and remove\
+        \ it"
+      tags:
+      - Maintenances
+    get:
+      operationId: getMaintenance
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Hold the answer until the phase is not Running, at most this\
+          \ long"
+        example: 60s
+        in: query
+        name: wait
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Show a maintenance, and what each node waits on"
+      tags:
+      - Maintenances
+    patch:
+      operationId: amendMaintenance
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Amendment"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Change which findings are accepted, to let a held node start"
+      tags:
+      - Maintenances
+  /api/v1/maintenances/{name}/events:
+    get:
+      description: "Server-sent events: `progress` carries the maintenance, `deleted`\
+        \ its name. Plain lines for `Accept: text/plain`."
+      operationId: followMaintenance
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: End as soon as the phase is not Running
+        example: true
+        in: query
+        name: untilSettled
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+          description: The stream
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Follow a maintenance until it is completed or deleted
+      tags:
+      - Maintenances
+  /api/v1/maintenances/{name}/nodes/{node}/release:
+    post:
+      description: "A queued node is skipped, and a draining one stopped."
+      operationId: releaseNode
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - example: node-1
+        in: path
+        name: node
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Return a node to service, which lets the next one start"
+      tags:
+      - Maintenances
+  /api/v1/namespaces/{namespace}/finalize:
+    post:
+      description: "409, with the same report, while content remains or cannot be\
+        \ listed."
+      operationId: finalizeNamespace
+      parameters:
+      - example: stuck
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FinalizeRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NamespaceTermination"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Empty a namespace that is being deleted, and let it go"
+      tags:
+      - Housekeeping
+  /api/v1/namespaces/{namespace}/pods/{name}/force-delete:
+    post:
+      description: "409 for a StatefulSet's pod, unless its node is gone, out of service\
+        \ or said to be down."
+      operationId: forceDeletePod
+      parameters:
+      - example: shop
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - example: debug
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ForceDeleteRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ForceDeletedPod"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Delete a pod without waiting for its kubelet
+      tags:
+      - Housekeeping
+  /api/v1/namespaces/{namespace}/quota-check:
+    post:
+      description: It changes nothing.
+      operationId: checkQuota
+      parameters:
+      - example: shop
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/yaml:
+            schema:
+              type: string
+              example: |-
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata: {name: checkout}
+                spec:
+                  replicas: 4
+                  template:
+                    spec:
+                      containers:
+                        - name: main
+                          resources: {requests: {cpu: 1, memory: 512Mi}}
+        description: "Manifests in YAML or JSON, as for `kubectl apply`"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/QuotaCheck"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Tell whether manifests would fit a namespace's quotas
+      tags:
+      - Quota
+  /api/v1/namespaces/{namespace}/quotas:
+    get:
+      operationId: listNamespaceQuotas
+      parameters:
+      - example: shop
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageQuota"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "List a namespace's quotas, with what is really used and by whom"
+      tags:
+      - Quota
+  /api/v1/namespaces/{namespace}/quotas/{name}/replenish:
+    post:
+      operationId: replenishQuota
+      parameters:
+      - example: shop
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - example: compute
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Quota"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Write the computed usage into a quota's status
+      tags:
+      - Quota
+  /api/v1/namespaces/{namespace}/termination:
+    get:
+      operationId: getTermination
+      parameters:
+      - example: stuck
+        in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NamespaceTermination"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Explain what keeps a namespace from being deleted
+      tags:
+      - Housekeeping
+  /api/v1/nodes:
+    get:
+      operationId: listNodes
+      parameters:
+      - in: query
+        name: labelSelector
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageNode"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "List the nodes, with who cordoned which and why"
+      tags:
+      - Nodes
+  /api/v1/nodes/{name}:
+    get:
+      operationId: getNode
+      parameters:
+      - example: node-1
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Node"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Show a node
+      tags:
+      - Nodes
+  /api/v1/nodes/{name}/cordon:
+    post:
+      operationId: cordonNode
+      parameters:
+      - example: node-6
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CordonReason"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Node"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Stop new pods from landing on a node
+      tags:
+      - Nodes
+  /api/v1/nodes/{name}/plan:
+    get:
+      description: "`Accept: text/plain` gives a plan for the terminal."
+      operationId: planNode
+      parameters:
+      - example: node-2
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Plan"
+          description: The plan
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Plan the drain of one node, with the defaults"
+      tags:
+      - Plans
+  /api/v1/nodes/{name}/uncordon:
+    post:
+      description: 409 while a maintenance holds it.
+      operationId: uncordonNode
+      parameters:
+      - example: node-6
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CordonReason"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Node"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Let pods land on a node again
+      tags:
+      - Nodes
+  /api/v1/plans:
+    post:
+      description: "`Accept: text/plain` gives a plan for the terminal."
+      operationId: createPlan
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DrainSpec"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Plan"
+          description: The plan
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Say what a maintenance would do and break; changes nothing
+      tags:
+      - Plans
+  /api/v1/pods/collect:
+    post:
+      description: "At most 1000 a call: call again while `remaining` is above zero."
+      operationId: collectPods
+      parameters:
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CollectRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PodCollection"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Delete finished, orphaned and stuck pods"
+      tags:
+      - Housekeeping
+  /api/v1/priority-classes:
+    get:
+      operationId: listPriorityClasses
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PagePriorityClass"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "List the priority classes, and how the declared ones stand"
+      tags:
+      - Priority classes
+  /api/v1/priority-classes/bootstrap:
+    post:
+      operationId: bootstrapPriorityClasses
+      parameters:
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageBootstrapResult"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Create the declared classes that are missing
+      tags:
+      - Priority classes
+  /api/v1/quotas:
+    get:
+      operationId: listQuotas
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageQuota"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "List every quota, with what is really used and by whom"
+      tags:
+      - Quota
+  /api/v1/routes:
+    get:
+      description: Empty unless `careen.routes.enabled`.
+      operationId: listRoutes
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ControllerStatusRoute"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List this host's routes to the nodes' pods
+      tags:
+      - Controllers
+  /api/v1/service-accounts:
+    get:
+      operationId: listMissingServiceAccounts
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          format: int32
+          default: 500
+          maximum: 5000
+          minimum: 1
+      - description: From the previous page
+        in: query
+        name: continue
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageDeclaredAccount"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: List the declared service accounts that active namespaces lack
+      tags:
+      - Housekeeping
+  /api/v1/service-accounts/ensure:
+    post:
+      operationId: ensureServiceAccounts
+      parameters:
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageDeclaredAccount"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Create the declared service accounts that active namespaces lack
+      tags:
+      - Housekeeping
+  /api/v1/uncordon:
+    post:
+      description: A node that failed has `error`.
+      operationId: uncordonNodes
+      parameters:
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CordonRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageNode"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Uncordon several nodes
+      tags:
+      - Nodes
+components:
+  schemas:
+    AdmissionConfiguration:
+      type: object
+      properties:
+        mutating:
+          type: array
+          items:
+            $ref: "#/components/schemas/Webhook"
+        validating:
+          type: array
+          items:
+            $ref: "#/components/schemas/Webhook"
+    Amendment:
+      type: object
+      example:
+        accept:
+        - LOCAL_DATA
+      properties:
+        accept:
+          type: array
+          description: Replaces the accepted codes
+          items:
+            $ref: "#/components/schemas/FindingCode"
+    BootstrapResult:
+      type: object
+      properties:
+        message:
+          type: string
+        name:
+          type: string
+        outcome:
+          type: string
+          enum:
+          - CREATED
+          - EXISTS
+          - DIFFERENT
+          - FAILED
+    CollectRequest:
+      type: object
+      example:
+        namespace: shop
+        keep: 1
+        olderThan: 0s
+      properties:
+        keep:
+          type: integer
+          format: int32
+          default: 12500
+          description: How many finished pods to leave
+        namespace:
+          type: string
+          description: By default all of them
+        olderThan:
+          type: string
+          default: 1h
+          description: How long ago a pod must have finished
+    CollectedPod:
+      type: object
+      description: "The pods that were deleted, in the order of collection"
+      properties:
+        name:
+          type: string
+        namespace:
+          type: string
+        reason:
+          type: string
+          enum:
+          - EVICTED
+          - FINISHED
+          - NODE_GONE
+          - NODE_OUT_OF_SERVICE
+          - NEVER_SCHEDULED
+    ControllerStatusLoadBalancer:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/LoadBalancer"
+    ControllerStatusManagedJob:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ManagedJob"
+    ControllerStatusRoute:
+      type: object
+      properties:
+        active:
+          type: boolean
+          description: Whether this replica is the one that acts
+        continue:
+          type: string
+        enabled:
+          type: boolean
+        error:
+          type: string
+          description: Why its last pass failed
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Route"
+    Cordon:
+      type: object
+      description: Null unless Careen set the present cordon
+      properties:
+        at:
+          type: string
+          format: date-time
+        by:
+          type: string
+        reason:
+          type: string
+    CordonReason:
+      type: object
+      properties:
+        reason:
+          type: string
+          example: disk swap
+    CordonRequest:
+      type: object
+      example:
+        labelSelector: kubernetes.io/hostname=node-6
+        reason: disk swap
+      properties:
+        labelSelector:
+          type: string
+        nodes:
+          type: array
+          items:
+            type: string
+        reason:
+          type: string
+    DeclaredAccount:
+      type: object
+      properties:
+        error:
+          type: string
+          description: Why it failed
+        name:
+          type: string
+        namespace:
+          type: string
+        state:
+          type: string
+          enum:
+          - MISSING
+          - CREATED
+          - FAILED
+    DeletedPod:
+      type: object
+      description: The latest pods that deleteAfter took past eviction
+      properties:
+        node:
+          type: string
+        pod:
+          type: string
+        uid:
+          type: string
+    DrainSpec:
+      type: object
+      example:
+        name: kernel
+        nodes:
+        - node-1
+        reason: kernel upgrade
+      properties:
+        accept:
+          type: array
+          description: Codes that shall not block. A budget is still waited for
+          items:
+            $ref: "#/components/schemas/FindingCode"
+        deleteAfter:
+          type: string
+          description: "After this long, delete what eviction could not move, budgets\
+            \ notwithstanding"
+        gracePeriodSeconds:
+          type: integer
+          format: int64
+          description: Overrides each pod's own grace period
+        labelSelector:
+          type: string
+        maxUnavailable:
+          anyOf:
+          - type: integer
+            format: int32
+          - type: string
+          description: "Nodes out at once: a number, or a percentage such as \"25%\"\
+            ; 1 by default"
+        name:
+          type: string
+          description: Generated if absent. The same name and body again returns the
+            same maintenance
+        nodes:
+          type: array
+          description: Give this or labelSelector
+          items:
+            type: string
+            description: Give this or labelSelector
+        onFailure:
+          type: string
+          description: Hold (the default) or Uncordon
+        oneZoneAtATime:
+          type: boolean
+          description: True by default
+        podSelector:
+          type: string
+          description: Only pods with these labels leave
+        reason:
+          type: string
+          description: "Recorded on each node, with the caller"
+        released:
+          type: array
+          description: The nodes that have been released
+          items:
+            type: string
+            description: The nodes that have been released
+        surge:
+          type: boolean
+          description: Start the replacement first where eviction would be refused
+            or cause an outage
+        timeout:
+          type: string
+          description: "For each node; 30m by default, and 0s is no limit"
+        waitForReplacements:
+          type: boolean
+          description: True by default
+        window:
+          $ref: "#/components/schemas/Window"
+    Drainability:
+      type: object
+      properties:
+        codes:
+          type: array
+          description: Its blockers and warnings
+          items:
+            $ref: "#/components/schemas/FindingCode"
+        name:
+          type: string
+        verdict:
+          type: string
+          enum:
+          - SAFE
+          - RISKY
+          - BLOCKED
+    Endpoint:
+      type: object
+      description: "Null where they cannot be traced, as behind a URL"
+      properties:
+        node:
+          type: string
+        pod:
+          type: string
+    FinalizeRequest:
+      type: object
+      example:
+        removeFinalizers:
+        - example.com/hold
+      properties:
+        orphan:
+          type: boolean
+          description: "Drop the token even if content remains, which then stays in\
+            \ etcd"
+        removeFinalizers:
+          type: array
+          description: The finalizers to strip from its content; no other is touched
+          items:
+            type: string
+            description: The finalizers to strip from its content; no other is touched
+        token:
+          type: string
+          default: kubernetes
+          description: The entry to drop from `spec.finalizers`
+    Finding:
+      type: object
+      properties:
+        code:
+          $ref: "#/components/schemas/FindingCode"
+        message:
+          type: string
+        node:
+          type: string
+        pods:
+          type: array
+          description: "The leaving pods that it concerns, as namespace/name"
+          items:
+            type: string
+            description: "The leaving pods that it concerns, as namespace/name"
+        remedy:
+          type: string
+        severity:
+          type: string
+          enum:
+          - BLOCKER
+          - WARNING
+          - INFO
+        subject:
+          $ref: "#/components/schemas/Ref"
+    FindingCode:
+      type: string
+      description: Why its replacement will not run
+      enum:
+      - UNMANAGED_POD
+      - LOCAL_DATA
+      - DO_NOT_DISRUPT
+      - BUDGET_NEVER_ALLOWS
+      - BUDGET_EXHAUSTED
+      - BUDGET_OVERLAP
+      - POD_FINALIZER
+      - NODE_UNREACHABLE
+      - NO_PLACE
+      - PREEMPTS
+      - RETURNS_TO_NODE
+      - QUOTA_REFUSES
+      - PRIORITY_CLASS_MISSING
+      - WEBHOOK_DOWN
+      - WEBHOOK_LAST_BACKEND
+      - WEBHOOK_BYPASSED
+      - SERVICE_OUTAGE
+      - JOB_INTERRUPTED
+      - UNMODELLED
+      - SURGE_NOT_POSSIBLE
+      - AWAITS_COMPLETION
+      - NODE_HELD
+    ForceDeleteRequest:
+      type: object
+      properties:
+        nodeIsDown:
+          type: boolean
+          description: Vouches that the pod's machine is off
+          example: false
+    ForceDeletedPod:
+      type: object
+      properties:
+        finalizers:
+          type: array
+          items:
+            type: string
+        gone:
+          type: boolean
+          description: "False while its finalizers hold it, which are never removed"
+        name:
+          type: string
+        namespace:
+          type: string
+        node:
+          type: string
+        uid:
+          type: string
+    LoadBalancer:
+      type: object
+      properties:
+        endpoints:
+          type: array
+          description: Where it listens
+          example:
+          - 192.0.2.10:443
+          items:
+            type: string
+            description: Where it listens
+            example: "[\"192.0.2.10:443\"]"
+        name:
+          type: string
+        namespace:
+          type: string
+        nodes:
+          type: integer
+          format: int64
+          description: "How many nodes are in service for it, healthy or not"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/LoadBalancerWarning"
+    LoadBalancerWarning:
+      type: object
+      properties:
+        message:
+          type: string
+        reason:
+          type: string
+    Maintenance:
+      type: object
+      properties:
+        cancelled:
+          type: boolean
+          description: Whether it was deleted and is being undone
+        createdAt:
+          type: string
+          format: date-time
+        deleted:
+          type: array
+          description: The latest pods that deleteAfter took past eviction
+          items:
+            $ref: "#/components/schemas/DeletedPod"
+        message:
+          type: string
+          description: "The first thing that it waits on, or why it failed"
+        name:
+          type: string
+        nodes:
+          type: array
+          items:
+            $ref: "#/components/schemas/MaintenanceNode"
+        phase:
+          $ref: "#/components/schemas/MaintenancePhase"
+        requestedBy:
+          type: string
+        spec:
+          $ref: "#/components/schemas/DrainSpec"
+    MaintenanceNode:
+      type: object
+      properties:
+        name:
+          type: string
+        phase:
+          $ref: "#/components/schemas/NodePhase"
+        pods:
+          $ref: "#/components/schemas/PodCounts"
+        waitingOn:
+          type: array
+          items:
+            $ref: "#/components/schemas/Wait"
+    MaintenancePhase:
+      type: string
+      enum:
+      - Running
+      - Drained
+      - Completed
+      - Failed
+    ManagedJob:
+      type: object
+      properties:
+        active:
+          type: integer
+          format: int32
+        completions:
+          type: integer
+          format: int32
+        failed:
+          type: integer
+          format: int32
+        name:
+          type: string
+        namespace:
+          type: string
+        reason:
+          type: string
+          description: "Why it failed, or the fields that Careen does not implement"
+        state:
+          type: string
+          enum:
+          - UNSUPPORTED
+          - RUNNING
+          - SUSPENDED
+          - COMPLETE
+          - FAILED
+        succeeded:
+          type: integer
+          format: int32
+    NamespaceTermination:
+      type: object
+      properties:
+        causes:
+          type: array
+          description: "What holds it up, and what to do"
+          items:
+            type: string
+            description: "What holds it up, and what to do"
+        counts:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int64
+            description: "How many remain in all, by resource"
+          description: "How many remain in all, by resource"
+        deleted:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int64
+            description: "After finalizing: what this call deleted, by resource"
+          description: "After finalizing: what this call deleted, by resource"
+        estimateSeconds:
+          type: integer
+          format: int64
+          description: The longest grace period of its unfinished pods; 0 once that
+            much time has passed
+        finalized:
+          type: boolean
+          description: "After finalizing: whether the token is gone"
+        finalizers:
+          type: array
+          description: Its `spec.finalizers`
+          items:
+            type: string
+            description: Its `spec.finalizers`
+        phase:
+          type: string
+          description: Active or Terminating; Deleted once finalizing has removed
+            it
+        remaining:
+          type: array
+          description: "At most 5000, those with finalizers first"
+          items:
+            $ref: "#/components/schemas/RemainingObject"
+        unavailableApis:
+          type: array
+          description: The group versions that do not answer
+          items:
+            type: string
+            description: The group versions that do not answer
+        unlisted:
+          type: array
+          items:
+            $ref: "#/components/schemas/UnlistedResource"
+    Node:
+      type: object
+      properties:
+        changed:
+          type: boolean
+          description: After a cordon or an uncordon
+        cordon:
+          $ref: "#/components/schemas/Cordon"
+        cordoned:
+          type: boolean
+          description: Null only beside `error`
+        error:
+          $ref: "#/components/schemas/NodeFailure"
+        maintenance:
+          type: string
+          description: The maintenance that holds it
+        name:
+          type: string
+        ready:
+          type: boolean
+          description: Null only beside `error`
+        zone:
+          type: string
+    NodeFailure:
+      type: object
+      description: Why this node of several failed
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+        status:
+          type: integer
+          format: int32
+    NodePhase:
+      type: string
+      enum:
+      - Queued
+      - Draining
+      - Drained
+      - Released
+      - Failed
+    NodePlan:
+      type: object
+      properties:
+        batch:
+          type: integer
+          format: int32
+          description: Nodes that are out together share it; from 1
+        name:
+          type: string
+        pods:
+          type: array
+          items:
+            $ref: "#/components/schemas/PodPlan"
+    PageBootstrapResult:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/BootstrapResult"
+    PageDeclaredAccount:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeclaredAccount"
+    PageDrainability:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Drainability"
+    PageMaintenance:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Maintenance"
+    PageNode:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Node"
+    PagePriorityClass:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/PriorityClass"
+    PageQuota:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Quota"
+    PageWebhookBackends:
+      type: object
+      properties:
+        continue:
+          type: string
+          description: "Present while more remain: pass it as `continue` for the next\
+            \ page"
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookBackends"
+    Plan:
+      type: object
+      properties:
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        nodes:
+          type: array
+          items:
+            $ref: "#/components/schemas/NodePlan"
+        verdict:
+          type: string
+          enum:
+          - SAFE
+          - RISKY
+          - BLOCKED
+    PodCollection:
+      type: object
+      properties:
+        failed:
+          type: array
+          items:
+            $ref: "#/components/schemas/UncollectedPod"
+        items:
+          type: array
+          description: "The pods that were deleted, in the order of collection"
+          items:
+            $ref: "#/components/schemas/CollectedPod"
+        remaining:
+          type: integer
+          format: int32
+          description: "How many more could be collected now, the failed ones included"
+    PodCounts:
+      type: object
+      description: Both are 0 once a released node is back
+      properties:
+        gone:
+          type: integer
+          format: int32
+        total:
+          type: integer
+          format: int32
+    PodPlan:
+      type: object
+      properties:
+        action:
+          type: string
+          enum:
+          - EVICT
+          - SURGE
+          - WAIT
+          - STAY
+        destination:
+          type: string
+          description: Where its replacement is likely to run
+        name:
+          type: string
+        namespace:
+          type: string
+        strandedBy:
+          type: array
+          description: Why its replacement will not run
+          items:
+            $ref: "#/components/schemas/FindingCode"
+    PollerStatus:
+      type: object
+      properties:
+        bootstrapped:
+          type: boolean
+        consecutiveFailures:
+          type: integer
+          format: int32
+        lastError:
+          type: string
+        lastSuccess:
+          type: string
+          format: date-time
+        ready:
+          type: boolean
+    PriorityClass:
+      type: object
+      properties:
+        declared:
+          type: boolean
+        globalDefault:
+          type: boolean
+        message:
+          type: string
+          description: How it differs
+        name:
+          type: string
+        preemptionPolicy:
+          type: string
+        state:
+          type: string
+          enum:
+          - PRESENT
+          - MISSING
+          - DIFFERENT
+        value:
+          type: integer
+          format: int32
+    Problem:
+      type: object
+      additionalProperties: true
+      properties:
+        code:
+          type: string
+          description: "Stable, for programs"
+        detail:
+          type: string
+          description: "The cause, and what to do"
+        status:
+          type: integer
+          format: int32
+        title:
+          type: string
+    Quota:
+      type: object
+      properties:
+        changed:
+          type: boolean
+          description: After a repair
+        consumers:
+          type: array
+          description: "The ten largest, of the kinds that the caller may list"
+          items:
+            $ref: "#/components/schemas/QuotaConsumer"
+        name:
+          type: string
+        namespace:
+          type: string
+        resources:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/QuotaFigures"
+    QuotaCheck:
+      type: object
+      properties:
+        charges:
+          type: array
+          description: What it would add to each key of each quota
+          items:
+            $ref: "#/components/schemas/QuotaCheckCharge"
+        fits:
+          type: boolean
+        reasons:
+          type: array
+          description: Why it does not fit
+          items:
+            $ref: "#/components/schemas/QuotaCheckReason"
+        warnings:
+          type: array
+          description: "What the answer leaves out, or what may not fit later"
+          items:
+            type: string
+            description: "What the answer leaves out, or what may not fit later"
+    QuotaCheckCharge:
+      type: object
+      description: What it would add to each key of each quota
+      properties:
+        hard:
+          type: string
+          example: 1536Mi
+        key:
+          type: string
+        quota:
+          type: string
+        requested:
+          type: string
+          example: 1536Mi
+        used:
+          type: string
+          example: 1536Mi
+    QuotaCheckReason:
+      type: object
+      description: Why it does not fit
+      properties:
+        code:
+          type: string
+          enum:
+          - EXCEEDED
+          - MUST_SPECIFY
+          - LIMIT_RANGE
+          - USAGE_UNKNOWN
+          - CLASS_MISSING
+        key:
+          type: string
+        message:
+          type: string
+        shortBy:
+          type: string
+          example: 1536Mi
+        subject:
+          $ref: "#/components/schemas/Ref"
+    QuotaConsumer:
+      type: object
+      description: "The ten largest, of the kinds that the caller may list"
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        used:
+          type: object
+          additionalProperties:
+            type: string
+            example: 1536Mi
+    QuotaFigures:
+      type: object
+      properties:
+        hard:
+          type: string
+          example: 1536Mi
+        notCounted:
+          type: string
+          description: Why `used` is null
+        recorded:
+          type: string
+          example: 1536Mi
+        used:
+          type: string
+          example: 1536Mi
+    Ref:
+      type: object
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        namespace:
+          type: string
+    RemainingObject:
+      type: object
+      description: "At most 5000, those with finalizers first"
+      properties:
+        finalizers:
+          type: array
+          items:
+            type: string
+        name:
+          type: string
+        resource:
+          type: string
+    Requirement:
+      type: object
+      properties:
+        key:
+          type: string
+        operator:
+          type: string
+        values:
+          type: array
+          items:
+            type: string
+    Route:
+      type: object
+      properties:
+        cidr:
+          type: string
+        gateway:
+          type: string
+        message:
+          type: string
+          description: Why it failed
+        node:
+          type: string
+        state:
+          type: string
+          enum:
+          - ROUTED
+          - LOCAL
+          - OUTSIDE
+          - FAILED
+    UncollectedPod:
+      type: object
+      properties:
+        detail:
+          type: string
+        name:
+          type: string
+        namespace:
+          type: string
+    UnlistedResource:
+      type: object
+      properties:
+        message:
+          type: string
+        resource:
+          type: string
+    Wait:
+      type: object
+      properties:
+        message:
+          type: string
+        subject:
+          $ref: "#/components/schemas/Ref"
+    Webhook:
+      type: object
+      properties:
+        caExpiry:
+          type: string
+          format: date-time
+        configuration:
+          type: string
+        failurePolicy:
+          type: string
+        id:
+          type: string
+        matchConditions:
+          type: array
+          items:
+            type: string
+        name:
+          type: string
+        namespaceSelector:
+          type: array
+          items:
+            $ref: "#/components/schemas/Requirement"
+        objectSelector:
+          type: array
+          items:
+            $ref: "#/components/schemas/Requirement"
+        rules:
+          type: array
+          items:
+            $ref: "#/components/schemas/WebhookRule"
+        service:
+          $ref: "#/components/schemas/Ref"
+        timeoutSeconds:
+          type: integer
+          format: int32
+        url:
+          type: string
+    WebhookBackends:
+      type: object
+      properties:
+        backends:
+          type: array
+          description: "Null where they cannot be traced, as behind a URL"
+          items:
+            $ref: "#/components/schemas/Endpoint"
+        caExpiry:
+          type: string
+          format: date-time
+          description: When the last certificate of its CA bundle expires
+        configuration:
+          type: string
+        failurePolicy:
+          type: string
+        name:
+          type: string
+        service:
+          $ref: "#/components/schemas/Ref"
+        type:
+          type: string
+          enum:
+          - mutating
+          - validating
+        url:
+          type: string
+    WebhookRule:
+      type: object
+      properties:
+        apiGroups:
+          type: array
+          items:
+            type: string
+        apiVersions:
+          type: array
+          items:
+            type: string
+        operations:
+          type: array
+          items:
+            type: string
+        resources:
+          type: array
+          items:
+            type: string
+        scope:
+          type: string
+    Window:
+      type: object
+      properties:
+        days:
+          type: array
+          description: "The days on which it opens, such as Sat; every day by default"
+          items:
+            type: string
+            description: "The days on which it opens, such as Sat; every day by default"
+        end:
+          type: string
+          example: 06:00
+        start:
+          type: string
+          example: 22:00
+        timeZone:
+          type: string
+          description: UTC by default
+          example: Europe/Berlin
+  securitySchemes:
+    token:
+      description: "A Kubernetes token, such as `kubectl create token NAME` prints"
+      scheme: bearer
+      type: http

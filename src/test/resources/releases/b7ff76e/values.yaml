@@ -1,0 +1,140 @@
+image:
+  # Build the image from the Dockerfile, push it where the cluster can pull it, and name it here.
+  repository: careen
+  # By default the chart's appVersion.
+  tag: ""
+  # Such as sha256:...; it wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# Each feature has a ClusterRole of its own, careen-service-FEATURE, which exists only while the feature is on.
+features:
+  # Carries out maintenances: patches nodes and evicts pods.
+  drain:
+    enabled: true
+  # Patches pods. An admission policy confines that to the label pod-template-hash and Careen's own annotations.
+  surge:
+    enabled: true
+  # Deletes pods, for maintenances that set deleteAfter.
+  deleteAfter:
+    enabled: false
+  # Lists what quotas count. Careen asks for metadata only, but RBAC cannot hold it to that.
+  quota:
+    configMaps: true
+    secrets: false
+    # For count/RESOURCE keys of other kinds, such as {group: networking.k8s.io, resource: ingresses}.
+    resources: []
+    # Keeps every quota's status written.
+    replenish: false
+  # Deletes finished and orphaned pods on a schedule.
+  podGc:
+    enabled: false
+    keep: 12500
+    olderThan: 1h
+  # Creates these accounts in every namespace.
+  serviceAccounts:
+    enabled: false
+    names: [default]
+  # Runs Jobs with spec.managedBy: careen.dev/jobs, and so creates and deletes pods.
+  jobs:
+    enabled: false
+  # These two run on a gateway host. Their roles go to the ServiceAccount careen-gateway, for a Careen that you run there.
+  loadBalancer:
+    enabled: false
+  routes:
+    enabled: false
+
+# Who is bound to the roles careen-viewer and careen-operator, such as {kind: Group, name: sre} or
+# {kind: ServiceAccount, name: upgrader, namespace: ops}.
+access:
+  viewers: []
+  operators: []
+
+plan:
+  # A label selector for the nodes that an autoscaler adds more of.
+  autoscaledNodes: ""
+
+# Priority classes to create at start: {name, value, globalDefault, preemptionPolicy, description}.
+priorityClasses: []
+
+# Polls the admission webhook configurations.
+poller:
+  interval: 1s
+  failureThreshold: 5
+  bootstrapRetries: 5
+  bootstrapGracePeriod: 5s
+
+logging:
+  # text, or one of the JSON formats ecs, gelf and logstash.
+  format: text
+
+# Any other Spring property, such as logging.level.dev.careen: debug. These win over the values above.
+settings: {}
+
+tls:
+  # A kubernetes.io/tls Secret. With it Careen serves HTTPS, and follows the Secret's rotation without a restart.
+  secretName: ""
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  # Callers send bearer tokens, so an Ingress should end TLS.
+  tlsSecretName: ""
+  annotations: {}
+
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers that may call Careen; by default the pods of its own namespace.
+  from:
+    - podSelector: {}
+  # NetworkPolicy egress rules, which must allow the API server. With none, egress is left open.
+  egress: []
+
+# Both need the Prometheus Operator.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+  # With tls.secretName. By default, the Secret's ca.crt and the name careen.NAMESPACE.svc.
+  tlsConfig: {}
+alerts:
+  enabled: false
+  labels: {}
+
+replicas: 2
+priorityClassName: ""
+podDisruptionBudget:
+  enabled: true
+
+# The heap is 65% of the memory limit.
+resources:
+  requests:
+    cpu: 100m
+    memory: 768Mi
+  limits:
+    memory: 768Mi
+
+podAnnotations: {}
+podLabels: {}
+env: []
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
