@@ -1,8 +1,8 @@
 package dev.careen;
 
-import dev.careen.cluster.StartupFailure;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.api.ApiFailure;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.util.StartupFailure;
+import dev.careen.util.Text;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.web.server.PortInUseException;

@@ -1,12 +1,12 @@
 package dev.careen;
 
-import dev.careen.cluster.ClusterSettings;
-import dev.careen.cluster.StartupFailure;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.StartupFailure;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ final class UninstallCheck {
             api.list(
                     Resource.MAINTENANCES.all(),
                     true,
-                    json -> remaining.add(Meta.from(json).name()));
+                    json -> remaining.add(ObjectMeta.from(json).name()));
         } catch (ApiFailure failure) {
             if (!failure.isNotFound()) {
                 throw failure;

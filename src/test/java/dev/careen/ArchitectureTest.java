@@ -8,7 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.careen.cluster.api.KubeApi;
+import dev.careen.kube.client.KubeApi;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

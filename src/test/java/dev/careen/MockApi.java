@@ -2,9 +2,9 @@ package dev.careen;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
-import dev.careen.cluster.ClusterSettings;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;

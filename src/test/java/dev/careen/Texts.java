@@ -3,7 +3,7 @@ package dev.careen;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.web.Problem;
+import dev.careen.web.problem.Problem;
 import java.util.Random;
 import java.util.function.Function;
 

@@ -1,9 +1,10 @@
 package dev.careen.admission;
 
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.reconcile.Pace;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.PollerSettings;
+import dev.careen.reconcile.Timing;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -15,7 +16,7 @@ class AdmissionConfiguration {
     @Bean
     Poller<Webhooks> webhookPoller(KubeApi api, PollerSettings settings, MeterRegistry meters) {
         return new Poller<>(
-                "admission", new WebhookSource(api.within(settings.timeout())), settings, Pace.REAL, meters);
+                "admission", new WebhookSource(api.within(settings.timeout())), settings, Timing.REAL, meters);
     }
 
     @Bean

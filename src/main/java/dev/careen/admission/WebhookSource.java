@@ -1,8 +1,9 @@
 package dev.careen.admission;
 
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.webhook.Webhooks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -10,10 +11,10 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Makes consistent reads of the webhook configurations, and downloads them only when their metadata shows a change. */
-final class WebhookSource implements Supplier<Webhooks> {
-    static final Resource MUTATING = new Resource(
+public final class WebhookSource implements Supplier<Webhooks> {
+    public static final Resource MUTATING = new Resource(
             "admissionregistration.k8s.io", "v1", "mutatingwebhookconfigurations", "MutatingWebhookConfiguration");
-    static final Resource VALIDATING = new Resource(
+    public static final Resource VALIDATING = new Resource(
             "admissionregistration.k8s.io", "v1", "validatingwebhookconfigurations", "ValidatingWebhookConfiguration");
 
     private record Download(List<String> versions, Webhooks webhooks) {}
@@ -21,7 +22,7 @@ final class WebhookSource implements Supplier<Webhooks> {
     private final KubeApi api;
     private volatile Download last = new Download(List.of(), Webhooks.NONE);
 
-    WebhookSource(KubeApi api) {
+    public WebhookSource(KubeApi api) {
         this.api = api;
     }
 
@@ -46,7 +47,7 @@ final class WebhookSource implements Supplier<Webhooks> {
 
     private static List<String> versions(List<JsonNode> mutating, List<JsonNode> validating) {
         return Stream.concat(mutating.stream(), validating.stream())
-                .map(Meta::from)
+                .map(ObjectMeta::from)
                 .map(meta -> meta.name() + " " + meta.uid() + " " + meta.version())
                 .toList();
     }

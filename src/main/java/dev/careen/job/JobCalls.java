@@ -1,12 +1,16 @@
 package dev.careen.job;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.DeleteOptions;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.model.JobStatus;
+import dev.careen.job.step.NewPod;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,8 @@
 package dev.careen.job;
 
+import dev.careen.job.model.Conditions;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobStatus;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 

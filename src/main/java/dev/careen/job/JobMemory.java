@@ -2,6 +2,9 @@ package dev.careen.job;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.step.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -10,14 +13,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the leader knows of one Job beyond the view. Losing it costs one list, and the backoff for deleted pods. */
-final class JobMemory {
+public final class JobMemory {
     /** A pod that vanishes with its finalizer gets no new version, so the view shows it as it was until the watch catches up. */
     private final Set<String> released = ConcurrentHashMap.newKeySet();
 
     private volatile boolean confirmed;
     private Backoff backoff;
 
-    JobMemory(Duration firstBackoff) {
+    public JobMemory(Duration firstBackoff) {
         backoff = Backoff.startingAt(firstBackoff);
     }
 
@@ -30,18 +33,18 @@ final class JobMemory {
         confirmed = false;
     }
 
-    void confirm(Collection<JobPod> viewed, Collection<JobPod> live) {
+    public void confirm(Collection<JobPod> viewed, Collection<JobPod> live) {
         Set<String> tracked = trackedAmong(live);
         viewed.stream().filter(pod -> !tracked.contains(pod.uid())).forEach(this::noteReleased);
         confirmed = true;
     }
 
-    void noteReleased(JobPod pod) {
+    public void noteReleased(JobPod pod) {
         released.add(pod.uid());
     }
 
     /** The view's pods, corrected by what is known to have happened since. */
-    List<JobPod> corrected(Collection<JobPod> viewed) {
+    public List<JobPod> corrected(Collection<JobPod> viewed) {
         released.retainAll(trackedAmong(viewed));
         return viewed.stream()
                 .map(pod -> released.contains(pod.uid()) ? pod.untracked() : pod)

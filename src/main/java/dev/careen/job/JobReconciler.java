@@ -2,11 +2,14 @@ package dev.careen.job;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Listener;
-import dev.careen.cluster.view.Snapshot;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.step.Step;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.cache.Listener;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Leases;

@@ -1,9 +1,13 @@
 package dev.careen.job;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Marks;
+import dev.careen.job.model.Conditions;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.step.Step;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.Resource;
 import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
 import java.util.List;
@@ -13,12 +17,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class StepRunner {
     private final JobCalls calls;
-    private final Batches batches;
+    private final ParallelCalls parallel;
     private final Events events;
 
-    StepRunner(JobCalls calls, Batches batches, Events events) {
+    StepRunner(JobCalls calls, ParallelCalls parallel, Events events) {
         this.calls = calls;
-        this.batches = batches;
+        this.parallel = parallel;
         this.events = events;
     }
 
@@ -27,7 +31,7 @@ final class StepRunner {
             calls.write(job, step.status());
             announce(job, step.status().conditions());
         }
-        batches.forEach(step.release(), pod -> {
+        parallel.forEach(step.release(), pod -> {
             calls.release(pod);
             memory.noteReleased(pod);
             if (pod.fateIn(job) == JobPod.Fate.SPARED) {
@@ -36,27 +40,27 @@ final class StepRunner {
                 events.normal(Resource.JOBS, job, "LostToMaintenance", message);
             }
         });
-        batches.forEach(step.discard(), pod -> {
+        parallel.forEach(step.discard(), pod -> {
             if (leadership.holds()) {
                 calls.release(pod);
                 memory.noteReleased(pod);
                 calls.delete(pod);
             }
         });
-        batches.forEach(step.stop(), calls::delete);
+        parallel.forEach(step.stop(), calls::delete);
         create(job, step.create(), leadership);
     }
 
     /** For pods that no Job will count. */
     void release(List<JobPod> pods) {
-        batches.forEach(pods, calls::release);
+        parallel.forEach(pods, calls::release);
     }
 
     /** In batches of 1, 2, 4 and so on, so that a quota or a webhook that refuses every pod is asked only once. */
     private void create(Job job, List<Integer> indexes, Leadership leadership) {
         try {
             for (int from = 0; from < indexes.size() && leadership.holds(); from = 2 * from + 1) {
-                batches.forEach(
+                parallel.forEach(
                         indexes.subList(from, Math.min(2 * from + 1, indexes.size())),
                         index -> calls.create(job, index));
             }

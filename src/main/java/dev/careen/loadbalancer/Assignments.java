@@ -2,8 +2,8 @@ package dev.careen.loadbalancer;
 
 import static java.util.Comparator.comparing;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.model.Node;
+import dev.careen.host.Ips;
+import dev.careen.kube.model.node.Node;
 import dev.careen.loadbalancer.Assignment.Warning;
 import dev.careen.loadbalancer.BalancedService.Port;
 import inet.ipaddr.IPAddress;

@@ -1,8 +1,8 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
+import dev.careen.host.Ips;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.node.Node;
 import inet.ipaddr.IPAddress;
 import java.util.Collection;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.Address;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
-import dev.careen.cluster.model.Stored;
-import dev.careen.cluster.view.Kind;
+import dev.careen.host.Ips;
+import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.Json;
 import inet.ipaddr.IPAddress;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  * @param addresses those in its status
  */
 record BalancedService(
-        Meta meta,
+        ObjectMeta meta,
         boolean ofOurClass,
         List<Port> ports,
         List<String> families,
@@ -30,7 +30,7 @@ record BalancedService(
         int healthPort,
         boolean sticky,
         List<IPAddress> addresses)
-        implements Stored {
+        implements KubeObject {
 
     static final String CLASS = "careen.dev/haproxy";
     static final String FINALIZER = "careen.dev/load-balancer";
@@ -42,7 +42,7 @@ record BalancedService(
     static BalancedService from(JsonNode json) {
         JsonNode spec = json.path("spec");
         return new BalancedService(
-                Meta.from(json),
+                ObjectMeta.from(json),
                 Json.text(spec, "type").equals("LoadBalancer")
                         && Json.text(spec, "loadBalancerClass").equals(CLASS),
                 Json.list(

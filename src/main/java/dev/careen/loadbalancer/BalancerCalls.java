@@ -1,10 +1,10 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.node.Node;
+import dev.careen.util.Json;
 import inet.ipaddr.IPAddress;
 import java.util.ArrayList;
 import java.util.List;

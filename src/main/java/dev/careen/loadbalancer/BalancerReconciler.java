@@ -1,16 +1,16 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Snapshot;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Leases;
 import dev.careen.reconcile.Loop;
 import dev.careen.reconcile.Loops;
 import dev.careen.reconcile.Reconciler;
+import dev.careen.util.DeduplicatingLogger;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -28,9 +28,9 @@ final class BalancerReconciler implements Reconciler {
 
     private final Pool pool;
     private final ClusterView view;
-    private final Supplier<Pass> passes;
+    private final Supplier<BalancerSync> passes;
     private final Leadership leadership;
-    private final Complaint complaint = new Complaint(BalancerReconciler.class, "Recording load balancers");
+    private final DeduplicatingLogger problems = new DeduplicatingLogger(BalancerReconciler.class, "Recording load balancers");
     private volatile List<Assignment> served = List.of();
     private volatile @Nullable String error;
 
@@ -41,11 +41,11 @@ final class BalancerReconciler implements Reconciler {
             Loops loops,
             Balancer balancer,
             BalancerCalls calls,
-            Batches batches,
+            ParallelCalls parallel,
             Events events) {
         this.pool = Pool.of(settings.pool());
         this.view = view;
-        this.passes = () -> new Pass(balancer, calls, batches, events);
+        this.passes = () -> new BalancerSync(balancer, calls, parallel, events);
         this.leadership = settings.enabled() ? leases.standFor("careen-load-balancer") : () -> false;
         if (settings.enabled()) {
             Loop loop = loops.add("load-balancer", leadership, this);
@@ -106,7 +106,7 @@ final class BalancerReconciler implements Reconciler {
         }
     }
 
-    private Optional<Duration> run(Pass pass) {
+    private Optional<Duration> run(BalancerSync pass) {
         pass.guard(view.current().known(BalancedService.KIND).all());
         Snapshot cluster = view.current();
         Collection<BalancedService> services =
@@ -126,7 +126,7 @@ final class BalancerReconciler implements Reconciler {
         // Throwing would start a backoff, which no event cuts short: one Service that refuses writes would delay every
         // drain.
         Optional<RuntimeException> failure = pass.failure();
-        failure.ifPresentOrElse(complaint::raise, complaint::clear);
+        failure.ifPresentOrElse(problems::raise, problems::clear);
         error = failure.map(RuntimeException::getMessage).orElse(null);
         return draining ? Optional.of(WHILE_DRAINING) : failure.map(any -> AFTER_FAILED_WRITE);
     }

@@ -1,6 +1,6 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Settings;
+import dev.careen.util.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Names;
-import dev.careen.cluster.Text;
+import dev.careen.kube.meta.Names;
+import dev.careen.util.Text;
 import inet.ipaddr.IPAddress;
 import java.util.List;
 

@@ -3,9 +3,9 @@ package dev.careen.loadbalancer;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.careen.cluster.Command;
-import dev.careen.cluster.HostFailure;
-import dev.careen.cluster.Threads;
+import dev.careen.host.Command;
+import dev.careen.host.HostFailure;
+import dev.careen.util.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

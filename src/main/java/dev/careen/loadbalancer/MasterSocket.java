@@ -2,8 +2,8 @@ package dev.careen.loadbalancer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.careen.cluster.HostFailure;
-import dev.careen.cluster.Threads;
+import dev.careen.host.HostFailure;
+import dev.careen.util.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;

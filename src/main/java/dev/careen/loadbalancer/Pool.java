@@ -1,6 +1,6 @@
 package dev.careen.loadbalancer;
 
-import dev.careen.cluster.Ips;
+import dev.careen.host.Ips;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressSeqRange;
 import java.util.List;

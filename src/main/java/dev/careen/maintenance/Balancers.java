@@ -1,13 +1,15 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.Durations;
-import dev.careen.cluster.model.EndpointSlice;
-import dev.careen.cluster.model.Endpoints;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Service;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Wait;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.service.EndpointSlice;
+import dev.careen.kube.model.service.Service;
+import dev.careen.kube.snapshot.Endpoints;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.model.DrainSettings;
+import dev.careen.plan.result.Wait;
+import dev.careen.util.Durations;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;

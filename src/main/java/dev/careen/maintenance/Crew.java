@@ -2,17 +2,22 @@ package dev.careen.maintenance;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.JobTerms;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.model.Workload;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Terms;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.JobFailurePolicy;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.eviction.Evictions;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.plan.spec.DrainOptions;
 import dev.careen.reconcile.Leadership;
+import dev.careen.util.DeduplicatingLogger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -36,7 +41,7 @@ final class Crew {
     private final Map<String, NodeMemory> nodes = new HashMap<>();
     private final KubeApi api;
     private final Marker marker;
-    private final Complaint complaint;
+    private final DeduplicatingLogger problems;
     private volatile Set<String> namespaces = Set.of();
     private volatile Set<String> stopped = Set.of();
     private volatile Duration burst = BURST;
@@ -50,7 +55,7 @@ final class Crew {
         this.api = bench.api()
                 .auditedAs(requestedBy + " (maintenance " + name + ")")
                 .onlyWhile(leadership::holds);
-        this.complaint = new Complaint(Crew.class, "Writing the marks of maintenance " + name);
+        this.problems = new DeduplicatingLogger(Crew.class, "Writing the marks of maintenance " + name);
         this.marker = new Marker(name, api, bench.view(), bench.clock());
     }
 
@@ -67,16 +72,16 @@ final class Crew {
         return marker;
     }
 
-    NodeMemory memoryOf(NodeProgress node) {
+    NodeMemory memoryOf(NodeStatus node) {
         return nodes.computeIfAbsent(node.name(), any -> new NodeMemory(node));
     }
 
     /** Called before any mark is undone, so that evictions still queued for a failed node are dropped. */
-    void note(Progress progress) {
-        nodes.keySet().retainAll(progress.out().stream().map(NodeProgress::name).collect(toSet()));
+    void note(MaintenanceStatus progress) {
+        nodes.keySet().retainAll(progress.out().stream().map(NodeStatus::name).collect(toSet()));
         stopped = progress.out().stream()
                 .filter(node -> !node.is(NodePhase.Draining))
-                .map(NodeProgress::name)
+                .map(NodeStatus::name)
                 .collect(toSet());
         int podsLeft = progress.in(NodePhase.Draining)
                 .mapToInt(node -> node.total() - node.gone())
@@ -99,7 +104,7 @@ final class Crew {
 
     void complain(ApiFailure failure) {
         if (!failure.isConflict()) {
-            complaint.raise(failure);
+            problems.raise(failure);
         }
     }
 
@@ -111,10 +116,10 @@ final class Crew {
         lastWrite = now;
     }
 
-    Evictions.Order evictionOrder(Terms terms) {
+    Evictions.Order evictionOrder(DrainOptions options) {
         return new Evictions.Order(
                 api,
-                terms.gracePeriodSeconds(),
+                options.gracePeriodSeconds(),
                 this::stillDrains,
                 this::announce,
                 urgent -> wake.accept(urgent ? Duration.ZERO : burst));
@@ -135,7 +140,7 @@ final class Crew {
                 && cluster.of(Maintenance.KIND)
                         .find(name)
                         .filter(latest -> latest.draining().anyMatch(pod.node()::equals)
-                                && bench.gate().state(latest) instanceof Gate.Open)
+                                && bench.gate().state(latest) instanceof DrainPreconditions.Open)
                         .isPresent()
                 && leadership.holds();
     }
@@ -145,7 +150,7 @@ final class Crew {
                 .filter(owner -> owner.is(Resource.JOBS))
                 .flatMap(owner -> bench.view().snapshot().of(Workload.JOBS).find(pod.namespace(), owner.name()))
                 .map(Workload::job)
-                .filter(JobTerms::isRunByCareen)
+                .filter(JobFailurePolicy::isRunByCareen)
                 .isPresent();
         if (ourJob && pod.isActive() && pod.markedBy().isEmpty() && stillDrains(pod)) {
             marker.announceEviction(pod);

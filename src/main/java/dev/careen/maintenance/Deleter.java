@@ -1,28 +1,30 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.DeleteOptions;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Pod;
-import dev.careen.plan.Terms;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.plan.spec.DrainOptions;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The one way past a budget: deletes the pods that eviction could not move within {@code deleteAfter}. */
 final class Deleter {
     private final Maintenance maintenance;
-    private final Terms terms;
+    private final DrainOptions options;
     private final Crew crew;
     private final List<Pod> deletable = new ArrayList<>();
 
-    Deleter(Maintenance maintenance, Terms terms, Crew crew) {
+    Deleter(Maintenance maintenance, DrainOptions options, Crew crew) {
         this.maintenance = maintenance;
-        this.terms = terms;
+        this.options = options;
         this.crew = crew;
     }
 
     /** Tries each deletion dry, so that the status records only those that will happen. */
-    Progress check(List<Pod> overdue, Progress progress) {
+    MaintenanceStatus check(List<Pod> overdue, MaintenanceStatus progress) {
         for (Pod pod : overdue) {
             try {
                 crew.api().dryRun(true).delete(pod.address(), optionsFor(pod));
@@ -32,13 +34,13 @@ final class Deleter {
             }
         }
         return progress.withDeletions(deletable.stream()
-                .map(pod -> new Progress.Deletion(pod.node(), pod.meta().key(), pod.uid()))
+                .map(pod -> new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid()))
                 .toList());
     }
 
     void delete() {
         crew.bench()
-                .batches()
+                .parallel()
                 .forEach(deletable.stream().filter(crew::stillDrains).toList(), pod -> {
                     crew.announce(pod);
                     crew.bench()
@@ -60,6 +62,6 @@ final class Deleter {
     }
 
     private DeleteOptions optionsFor(Pod pod) {
-        return DeleteOptions.ofUid(pod.uid()).withGrace(terms.gracePeriodSeconds());
+        return DeleteOptions.ofUid(pod.uid()).withGrace(options.gracePeriodSeconds());
     }
 }

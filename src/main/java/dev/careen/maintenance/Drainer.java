@@ -4,22 +4,28 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.model.Ref;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Baseline;
-import dev.careen.plan.Departures;
-import dev.careen.plan.EvictionOrder;
-import dev.careen.plan.Planner;
-import dev.careen.plan.Scene;
-import dev.careen.plan.Shortfall;
-import dev.careen.plan.Surging;
-import dev.careen.plan.Terms;
-import dev.careen.plan.Turn;
-import dev.careen.plan.Wait;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.eviction.Evictions;
+import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.maintenance.marks.WorkloadBaseline;
+import dev.careen.maintenance.model.DrainingNodes;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.order.EvictionDecision;
+import dev.careen.maintenance.order.EvictionOrder;
+import dev.careen.maintenance.order.MissingReplicas;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.surge.SurgeRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,31 +39,31 @@ final class Drainer {
     private static final int ROOM_FOR_CAUSES = 4;
 
     private final Maintenance maintenance;
-    private final Terms terms;
+    private final DrainOptions options;
     private final Crew crew;
     private final Evictions evictions;
-    private final Scene scene;
+    private final DrainContext context;
     private final Map<String, Hold> holds;
     private final EvictionOrder order;
     private final List<Pod> overdue = new ArrayList<>();
 
     /** {@code planner} must be the one that the holds were brought up to date with; {@code marked} shows those holds. */
-    Drainer(Maintenance maintenance, Terms terms, Crew crew, Planner planner, Snapshot marked) {
+    Drainer(Maintenance maintenance, DrainOptions options, Crew crew, Planner planner, Snapshot marked) {
         this.maintenance = maintenance;
-        this.terms = terms;
+        this.options = options;
         this.crew = crew;
         this.evictions = crew.bench().evictions();
-        Draining draining = Draining.in(planner.cluster());
-        this.scene = draining.scene(planner, terms);
+        DrainingNodes draining = DrainingNodes.in(planner.cluster());
+        this.context = draining.context(planner, options);
         this.holds = draining.holds(marked);
-        Map<String, Departures> departures = holds.entrySet().stream()
+        Map<String, PreDrainState> departures = holds.entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, each -> each.getValue().departures()));
-        this.order = new EvictionOrder(scene, terms, departures, evictions::isUnderWay);
+        this.order = new EvictionOrder(context, options, departures, evictions::isUnderWay);
         crew.follow(maintenance
                 .draining()
                 .flatMap(node -> Stream.ofNullable(departures.get(node)))
                 .flatMap(each -> each.workloads().stream())
-                .map(Baseline::namespace)
+                .map(WorkloadBaseline::namespace)
                 .collect(toSet()));
     }
 
@@ -66,66 +72,66 @@ final class Drainer {
         return overdue;
     }
 
-    NodeProgress advance(NodeProgress before, Node node) {
+    NodeStatus advance(NodeStatus before, Node node) {
         Hold hold = holds.get(node.name());
         if (hold == null || !hold.maintenance().equals(maintenance.name())) {
             return before.waiting(
                     hold == null ? "is being cordoned." : "is held by maintenance " + hold.maintenance() + ".");
         }
-        List<Pod> pods = scene.leavingFrom(node.name());
-        NodeProgress progress = before.withRemaining(pods.size());
-        Optional<Ref> returning = crew.memoryOf(before).keepsReturning(pods, hold.departures(), scene.cluster());
+        List<Pod> pods = context.leavingFrom(node.name());
+        NodeStatus progress = before.withRemaining(pods.size());
+        Optional<Ref> returning = crew.memoryOf(before).keepsReturning(pods, hold.departures(), context.cluster());
         if (returning.isPresent()) {
             return progress.failed(new Wait(
                     returning.get(),
                     returning.get() + " keeps putting its pods back on " + node.name() + ", despite the cordon."));
         }
-        Optional<Wait> balancers = Balancers.waitFor(node, hold, crew.bench().settings(), scene.now());
+        Optional<Wait> balancers = Balancers.waitFor(node, hold, crew.bench().settings(), context.now());
         if (balancers.isPresent()) {
             return progress.waiting(List.of(balancers.get()));
         }
         List<Wait> ofPods = act(order.turnsOn(node.name()), crew.memoryOf(before));
-        List<Shortfall> shortfalls = Shortfall.after(node.name(), hold.departures(), scene, terms);
-        List<Wait> attached = hold.departures().attachedTo(node.name(), scene);
-        List<Wait> causes = Stream.concat(shortfalls.stream().map(Shortfall::cause), attached.stream())
+        List<MissingReplicas> shortfalls = MissingReplicas.after(node.name(), hold.departures(), context, options);
+        List<Wait> attached = hold.departures().attachedTo(node.name(), context);
+        List<Wait> causes = Stream.concat(shortfalls.stream().map(MissingReplicas::cause), attached.stream())
                 .toList();
-        if (pods.isEmpty() && attached.isEmpty() && shortfalls.stream().allMatch(Shortfall::excused)) {
+        if (pods.isEmpty() && attached.isEmpty() && shortfalls.stream().allMatch(MissingReplicas::excused)) {
             return isEmptyNow(node) ? progress.in(NodePhase.Drained, causes) : progress;
         }
-        int forPods = NodeProgress.MOST_WAITS - Math.min(ROOM_FOR_CAUSES, causes.size());
+        int forPods = NodeStatus.MOST_WAITS - Math.min(ROOM_FOR_CAUSES, causes.size());
         return progress.waiting(
                 Stream.concat(ofPods.stream().limit(forPods), causes.stream()).toList());
     }
 
-    private List<Wait> act(List<Turn> turns, NodeMemory memory) {
-        boolean pastDeleteAfter = terms.deleteAfter() != null && memory.isPast(terms.deleteAfter());
+    private List<Wait> act(List<EvictionDecision> turns, NodeMemory memory) {
+        boolean pastDeleteAfter = options.deleteAfter() != null && memory.isPast(options.deleteAfter());
         Map<Boolean, List<Pod>> due = turns.stream()
-                .filter(turn -> turn.step() == Turn.Step.EVICT)
-                .map(Turn::pod)
+                .filter(decision -> decision.step() == EvictionDecision.Step.EVICT)
+                .map(EvictionDecision::pod)
                 .collect(Collectors.partitioningBy(pod -> pastDeleteAfter && evictions.onlyDeletionIsLeft(pod)));
         overdue.addAll(due.getOrDefault(true, List.of()));
-        evictions.send(due.getOrDefault(false, List.of()), scene.cluster(), crew.evictionOrder(terms));
+        evictions.send(due.getOrDefault(false, List.of()), context.cluster(), crew.evictionOrder(options));
         List<Wait> surges = crew.bench()
-                .batches()
+                .parallel()
                 .map(
                         turns.stream()
-                                .filter(turn -> turn.step() == Turn.Step.SURGE)
+                                .filter(decision -> decision.step() == EvictionDecision.Step.SURGE)
                                 .toList(),
                         this::surge);
         Stream<Wait> others = turns.stream()
-                .filter(turn -> turn.step() != Turn.Step.SURGE)
-                .sorted(comparing(turn -> turn.step() == Turn.Step.LATER))
-                .limit(NodeProgress.MOST_WAITS)
-                .map(turn -> turn.step() == Turn.Step.EVICT ? evictions.explain(turn, scene.cluster()) : turn.asWait());
+                .filter(decision -> decision.step() != EvictionDecision.Step.SURGE)
+                .sorted(comparing(decision -> decision.step() == EvictionDecision.Step.LATER))
+                .limit(NodeStatus.MOST_WAITS)
+                .map(decision -> decision.step() == EvictionDecision.Step.EVICT ? evictions.explain(decision, context.cluster()) : decision.asWait());
         return Stream.concat(surges.stream(), others).toList();
     }
 
-    private Wait surge(Turn turn) {
+    private Wait surge(EvictionDecision decision) {
         try {
-            crew.marker().surge(turn.pod(), Surging.markFor(turn.pod(), maintenance.name(), scene));
-            return turn.asWait();
+            crew.marker().surge(decision.pod(), SurgeRules.markFor(decision.pod(), maintenance.name(), context));
+            return decision.asWait();
         } catch (ApiFailure failure) {
-            return new Wait(turn.pod().ref(), turn.pod().ref() + " cannot surge: " + failure.getMessage());
+            return new Wait(decision.pod().ref(), decision.pod().ref() + " cannot surge: " + failure.getMessage());
         }
     }
 
@@ -136,6 +142,6 @@ final class Drainer {
                 .list(
                         Resource.PODS.all().with("fieldSelector", "spec.nodeName=" + node.name()),
                         json -> present.add(crew.bench().view().observe(Pod.KIND, json)));
-        return present.stream().noneMatch(scene.leaving());
+        return present.stream().noneMatch(context.leaving());
     }
 }

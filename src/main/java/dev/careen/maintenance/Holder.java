@@ -2,15 +2,22 @@ package dev.careen.maintenance;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.model.CordonMark;
-import dev.careen.cluster.model.Node;
-import dev.careen.plan.Departures;
-import dev.careen.plan.Plan;
-import dev.careen.plan.Planner;
-import dev.careen.plan.Scene;
-import dev.careen.plan.Terms;
-import dev.careen.plan.Wait;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.model.node.CordonMark;
+import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.marks.NodePatches;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.maintenance.model.DrainingNodes;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -26,34 +33,34 @@ import tools.jackson.databind.node.ObjectNode;
 final class Holder {
     private final Maintenance maintenance;
     private final Crew crew;
-    private final Draining draining;
-    private final Scene scene;
+    private final DrainingNodes draining;
+    private final DrainContext context;
     private final Supplier<Plan> plan;
     private final CordonMark cordon;
 
     /** {@code gatePlan} saves planning again for nodes that have only just passed the gate. */
-    Holder(Maintenance maintenance, Terms terms, Crew crew, Planner planner, @Nullable Plan gatePlan) {
+    Holder(Maintenance maintenance, DrainOptions options, Crew crew, Planner planner, @Nullable Plan gatePlan) {
         this.maintenance = maintenance;
         this.crew = crew;
-        this.draining = Draining.in(planner.cluster());
-        this.scene = draining.scene(planner, terms);
-        this.plan = new SingletonSupplier<Plan>(gatePlan, () -> planner.plan(terms, nodes()))::obtain;
+        this.draining = DrainingNodes.in(planner.cluster());
+        this.context = draining.context(planner, options);
+        this.plan = new SingletonSupplier<Plan>(gatePlan, () -> planner.plan(options, nodes()))::obtain;
         this.cordon = new CordonMark(
                 maintenance.requestedBy(),
-                terms.reason().isEmpty() ? null : terms.reason(),
+                options.reason().isEmpty() ? null : options.reason(),
                 planner.now().truncatedTo(ChronoUnit.SECONDS),
                 maintenance.name());
     }
 
     /** Returns the trouble with each node that could not be marked. */
-    Map<String, Wait> holdAll(Progress progress) {
+    Map<String, Wait> holdAll(MaintenanceStatus progress) {
         Map<String, Wait> trouble = new ConcurrentHashMap<>();
         Set<String> names =
-                progress.in(NodePhase.Draining).map(NodeProgress::name).collect(toSet());
+                progress.in(NodePhase.Draining).map(NodeStatus::name).collect(toSet());
         List<Node> outdated = nodes().stream()
                 .filter(node -> names.contains(node.name()) && patchFor(node).isPresent())
                 .toList();
-        crew.bench().batches().forEach(outdated, node -> {
+        crew.bench().parallel().forEach(outdated, node -> {
             try {
                 crew.marker()
                         .patch(
@@ -71,7 +78,7 @@ final class Holder {
     private List<Node> nodes() {
         return maintenance
                 .draining()
-                .flatMap(name -> scene.cluster().of(Node.KIND).find(name).stream())
+                .flatMap(name -> context.cluster().of(Node.KIND).find(name).stream())
                 .toList();
     }
 
@@ -79,10 +86,10 @@ final class Holder {
         if (!node.heldBy().isEmpty() && !node.heldBy().equals(maintenance.name())) {
             return Optional.empty();
         }
-        Hold hold = Hold.on(node).orElseGet(() -> Hold.taking(node, maintenance.name(), Departures.none(scene)));
-        hold = hold.with(hold.departures().covering(node.name(), scene, plan));
-        if (hold.excludedAt() == null && !Balancers.dependOn(node, scene.cluster(), draining.nodes())) {
-            hold = hold.excluding(node, scene.now());
+        Hold hold = Hold.on(node).orElseGet(() -> Hold.taking(node, maintenance.name(), PreDrainState.none(context)));
+        hold = hold.with(hold.departures().covering(node.name(), context, plan));
+        if (hold.excludedAt() == null && !Balancers.dependOn(node, context.cluster(), draining.nodes())) {
+            hold = hold.excluding(node, context.now());
         }
         return NodePatches.hold(node, hold, cordon);
     }

@@ -1,15 +1,19 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Ref;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Table;
-import dev.careen.reconcile.Pace;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.model.ClusterPolicy;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenancePhase;
+import dev.careen.maintenance.model.NodePhase;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.PollerSettings;
+import dev.careen.reconcile.Timing;
+import dev.careen.util.Json;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -24,15 +28,15 @@ import org.springframework.context.annotation.Configuration;
 class MaintenanceConfiguration {
     /** It backs no health check: a policy that cannot be read pauses drains, and leaves the service ready. */
     @Bean
-    Poller<Policy> policyPoller(Connection connection, PollerSettings settings, MeterRegistry meters) {
-        Ref source = new Ref("ConfigMap", connection.namespace(), Policy.NAME);
+    Poller<ClusterPolicy> policyPoller(Connection connection, PollerSettings settings, MeterRegistry meters) {
+        Ref source = new Ref("ConfigMap", connection.namespace(), ClusterPolicy.NAME);
         KubeApi api = connection.asService().within(settings.timeout());
-        Supplier<Policy> read = () -> Policy.parse(
+        Supplier<ClusterPolicy> read = () -> ClusterPolicy.parse(
                 source,
                 api.find(Resource.CONFIG_MAPS.in(source.namespace()).named(source.name()))
                         .map(json -> Json.stringMap(json.path("data")))
                         .orElse(Map.of()));
-        return new Poller<>("policy", read, settings, Pace.REAL, meters);
+        return new Poller<>("policy", read, settings, Timing.REAL, meters);
     }
 
     @Bean
@@ -42,7 +46,7 @@ class MaintenanceConfiguration {
             return all.isKnown() ? all.all().stream().mapToInt(each).sum() : Double.NaN;
         };
         return meters -> {
-            for (Phase phase : Phase.values()) {
+            for (MaintenancePhase phase : MaintenancePhase.values()) {
                 Gauge.builder("careen.maintenances", () -> sum.apply(each -> each.phase() == phase ? 1 : 0))
                         .tag("phase", phase.name())
                         .register(meters);

@@ -1,26 +1,29 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Names;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Budget;
-import dev.careen.cluster.model.FailedCreate;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Listener;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.cluster.view.Table;
-import dev.careen.plan.Rollout;
-import dev.careen.plan.Terms;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.cache.Listener;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.meta.Names;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.FailedCreate;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.model.ClusterPolicy;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.NodeBatching;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Leases;
 import dev.careen.reconcile.Loop;
 import dev.careen.reconcile.Loops;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.Reconciler;
-import dev.careen.web.Problem;
+import dev.careen.util.Json;
+import dev.careen.web.problem.Problem;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -51,7 +54,7 @@ final class MaintenanceReconciler implements Reconciler {
     private final Loop loop;
     private final Map<String, Assignment> assignments = new ConcurrentHashMap<>();
 
-    MaintenanceReconciler(Workbench bench, Leases leases, Loops loops, Poller<Policy> policies) {
+    MaintenanceReconciler(Workbench bench, Leases leases, Loops loops, Poller<ClusterPolicy> policies) {
         this.bench = bench;
         this.view = bench.view();
         this.leadership = leases.standFor(Leases.MAIN);
@@ -61,7 +64,7 @@ final class MaintenanceReconciler implements Reconciler {
         view.onChange(Node.KIND, Listener.ofEither(node -> node.markedBy().forEach(this::wakeSoon)));
         view.onChange(Pod.KIND, Listener.ofEither(this::podChanged));
         view.onChange(
-                Budget.KIND,
+                PodDisruptionBudget.KIND,
                 Listener.ofEither(budget -> followers(budget.namespace()).forEach(loop::wake)));
         view.onRefill(kind -> loop.wakeAll());
         policies.onChange(loop::wakeAll);
@@ -127,10 +130,10 @@ final class MaintenanceReconciler implements Reconciler {
         if (maintenance.progress().phase() == null) {
             return begin(maintenance, crew);
         }
-        Terms terms = maintenance.terms();
-        return terms == null || maintenance.progress().size() == 0
+        DrainOptions options = maintenance.options();
+        return options == null || maintenance.progress().size() == 0
                 ? Optional.empty()
-                : new Pass(maintenance, terms, maintenance.progress(), crew).run();
+                : new Pass(maintenance, options, maintenance.progress(), crew).run();
     }
 
     /** Fixes the nodes. A name that matches none is a typo, and fails the whole maintenance before it touches anything. */
@@ -142,27 +145,27 @@ final class MaintenanceReconciler implements Reconciler {
                     Stream.concat(maintenance.meta().finalizers().stream(), Stream.of(Maintenance.FINALIZER)));
             return Optional.of(Duration.ZERO);
         }
-        Terms terms = maintenance.terms();
+        DrainOptions options = maintenance.options();
         String fault = maintenance.fault();
-        if (terms != null) {
+        if (options != null) {
             try {
-                List<String> names = terms.selection().among(view.current().known(Node.KIND)).stream()
-                        .sorted(Rollout.ORDER)
+                List<String> names = options.selection().among(view.current().known(Node.KIND)).stream()
+                        .sorted(NodeBatching.ORDER)
                         .map(Node::name)
                         .toList();
-                return new Pass(maintenance, terms, Progress.queueing(names), crew).run();
+                return new Pass(maintenance, options, MaintenanceStatus.queueing(names), crew).run();
             } catch (Problem noSuchNode) {
                 fault = noSuchNode.detail();
             }
         }
-        new StatusWriter(maintenance, crew).write(Progress.refused(fault));
+        new StatusWriter(maintenance, crew).write(MaintenanceStatus.refused(fault));
         return Optional.empty();
     }
 
     private Optional<Duration> undo(Maintenance maintenance, Crew crew) {
         var sweeper = new Sweeper(maintenance.name(), crew);
         boolean podsReturned = sweeper.settlePods(Set.of());
-        bench.batches().forEach(maintenance.progress().out(), node -> sweeper.letGo(node.name()));
+        bench.parallel().forEach(maintenance.progress().out(), node -> sweeper.letGo(node.name()));
         if (!sweeper.settleNodes(Map.of(), any -> true)) {
             return Optional.of(Duration.ZERO);
         }

@@ -1,16 +1,18 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Conflicts;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.model.SurgeMark;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.Conflicts;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.SurgeMark;
+import dev.careen.maintenance.marks.NodePatches;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes one maintenance's marks on nodes and pods, and takes them off again. Every answer goes into the view. */
 final class Marker {
-    private static final Complaint CONDITIONS = new Complaint(Marker.class, "Publishing node conditions");
+    private static final DeduplicatingLogger CONDITIONS = new DeduplicatingLogger(Marker.class, "Publishing node conditions");
 
     private final String maintenance;
     private final KubeApi api;

@@ -1,10 +1,11 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.model.Ref;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Departures;
-import dev.careen.plan.Replicas;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.plan.rules.Replicas;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ final class NodeMemory {
     private Duration elapsed;
     private @Nullable Instant lastTick;
 
-    NodeMemory(NodeProgress stored) {
+    NodeMemory(NodeStatus stored) {
         this.elapsed = Duration.ofSeconds(stored.elapsedSeconds());
     }
 
@@ -56,7 +57,7 @@ final class NodeMemory {
     }
 
     /** Notes the pods on the node, and names a workload that has come back more than a few times. */
-    Optional<Ref> keepsReturning(List<Pod> pods, Departures departures, Snapshot cluster) {
+    Optional<Ref> keepsReturning(List<Pod> pods, PreDrainState departures, Snapshot cluster) {
         Set<String> arrived = new HashSet<>();
         for (Pod pod : pods) {
             Replicas.of(pod, cluster)

@@ -2,15 +2,21 @@ package dev.careen.maintenance;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.Durations;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Planner;
-import dev.careen.plan.Terms;
-import dev.careen.plan.Wait;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.DrainingNodes;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.model.StartDecision;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.util.Durations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -31,16 +37,16 @@ import java.util.stream.Stream;
  * </ul>
  */
 final class Pass {
-    private final Terms terms;
+    private final DrainOptions options;
     private final Crew crew;
     private final Workbench bench;
     private final Sweeper sweeper;
     private final StatusWriter status;
-    private Progress progress;
-    private Starts starts = Starts.NONE;
+    private MaintenanceStatus progress;
+    private StartDecision starts = StartDecision.NONE;
 
-    Pass(Maintenance maintenance, Terms terms, Progress progress, Crew crew) {
-        this.terms = terms;
+    Pass(Maintenance maintenance, DrainOptions options, MaintenanceStatus progress, Crew crew) {
+        this.options = options;
         this.crew = crew;
         this.bench = crew.bench();
         this.sweeper = new Sweeper(maintenance.name(), crew);
@@ -56,16 +62,16 @@ final class Pass {
         progress =
                 progress.withOut(progress.out().stream().map(this::failedIfLate).toList());
         start();
-        Gate.State gate = bench.gate().state(status.maintenance());
+        DrainPreconditions.State gate = bench.gate().state(status.maintenance());
         boolean queueMarked = markQueue();
-        if (gate instanceof Gate.Open open && queueMarked) {
+        if (gate instanceof DrainPreconditions.Open open && queueMarked) {
             drain(open.planner());
         }
         progress = progress.withOut(
                 progress.out().stream().map(node -> timed(node, gate)).toList());
         crew.note(progress);
         boolean clean = sweeper.settlePods(
-                progress.in(NodePhase.Draining).map(NodeProgress::name).collect(toSet()));
+                progress.in(NodePhase.Draining).map(NodeStatus::name).collect(toSet()));
         boolean marked = settleOthers();
         status.writeIfDue(progress.concluded(starts));
         if (!queueMarked || !marked) {
@@ -82,8 +88,8 @@ final class Pass {
             return;
         }
         Snapshot cluster = bench.view().snapshot();
-        Progress before = progress;
-        for (NodeProgress entry : before.out()) {
+        MaintenanceStatus before = progress;
+        for (NodeStatus entry : before.out()) {
             cluster.of(Node.KIND).find(entry.name()).ifPresent(node -> check(entry, node, cluster));
         }
         if (!progress.equals(before)) {
@@ -92,7 +98,7 @@ final class Pass {
         }
     }
 
-    private void check(NodeProgress entry, Node node, Snapshot cluster) {
+    private void check(NodeStatus entry, Node node, Snapshot cluster) {
         boolean wasCordoned = entry.is(NodePhase.Drained)
                 || (entry.is(NodePhase.Draining)
                         && node.heldBy().equals(status.maintenance().name()));
@@ -100,7 +106,7 @@ final class Pass {
             progress = progress.with(entry.waiting(List.of())
                     .failed(entry.about("was uncordoned by someone else, so pods may land on it.")));
         } else if (entry.is(NodePhase.Drained)
-                && Draining.podsLeft(node.name(), terms, cluster).anyMatch(pod -> !pod.isTerminal())) {
+                && DrainingNodes.podsLeft(node.name(), options, cluster).anyMatch(pod -> !pod.isTerminal())) {
             crew.memoryOf(entry).restart();
             progress = progress.with(entry.in(NodePhase.Draining, List.of()).waiting("has a pod again."));
         }
@@ -109,7 +115,7 @@ final class Pass {
     private void start() {
         starts = decideStarts();
         if (!starts.nodes().isEmpty()
-                && bench.gate().state(status.maintenance()) instanceof Gate.Open open
+                && bench.gate().state(status.maintenance()) instanceof DrainPreconditions.Open open
                 && !open.policy().maxUnavailable().isEmpty()) {
             // Another maintenance's start counts against the policy even if its answer was lost and the view lags.
             crew.api().list(Resource.MAINTENANCES.all(), json -> bench.view().observe(Maintenance.KIND, json));
@@ -120,9 +126,9 @@ final class Pass {
         }
         Snapshot cluster = bench.view().snapshot();
         Set<String> names = starts.nodes().stream().map(Node::name).collect(toSet());
-        Stream<NodeProgress> started = starts.nodes().stream()
-                .map(node -> NodeProgress.starting(node, (int)
-                        Draining.podsLeft(node.name(), terms, cluster).count()));
+        Stream<NodeStatus> started = starts.nodes().stream()
+                .map(node -> NodeStatus.starting(node, (int)
+                        DrainingNodes.podsLeft(node.name(), options, cluster).count()));
         progress = progress.withNodes(
                 progress.queued().stream().filter(name -> !names.contains(name)).toList(),
                 Stream.concat(progress.out().stream(), started).toList(),
@@ -130,12 +136,12 @@ final class Pass {
         store();
     }
 
-    private Starts decideStarts() {
-        Gate.State gate = bench.gate().state(status.maintenance());
-        Snapshot cluster = gate instanceof Gate.Open open
+    private StartDecision decideStarts() {
+        DrainPreconditions.State gate = bench.gate().state(status.maintenance());
+        Snapshot cluster = gate instanceof DrainPreconditions.Open open
                 ? open.planner().cluster()
                 : bench.view().snapshot();
-        return new StartRules(status.maintenance(), terms, progress, cluster).decide(gate);
+        return new StartRules(status.maintenance(), options, progress, cluster).decide(gate);
     }
 
     /** Before the first eviction, so that no pod moves to a node that is next. */
@@ -169,7 +175,7 @@ final class Pass {
             progress.queued().forEach(name -> wanted.put(name, NodePhase.Queued));
         }
         progress.out().stream()
-                .filter(node -> !(node.is(NodePhase.Failed) && terms.uncordonOnFailure()))
+                .filter(node -> !(node.is(NodePhase.Failed) && options.uncordonOnFailure()))
                 .forEach(node -> wanted.put(node.name(), node.phase()));
         return wanted;
     }
@@ -181,10 +187,10 @@ final class Pass {
             return;
         }
         Map<String, Wait> trouble =
-                new Holder(status.maintenance(), terms, crew, planner, starts.plan()).holdAll(progress);
+                new Holder(status.maintenance(), options, crew, planner, starts.plan()).holdAll(progress);
         var drainer = new Drainer(
-                status.maintenance(), terms, crew, planner, bench.view().snapshot());
-        for (NodeProgress entry : progress.in(NodePhase.Draining).toList()) {
+                status.maintenance(), options, crew, planner, bench.view().snapshot());
+        for (NodeStatus entry : progress.in(NodePhase.Draining).toList()) {
             Wait unmarked = trouble.get(entry.name());
             planner.cluster().of(Node.KIND).find(entry.name()).ifPresent(node -> {
                 progress = progress.with(
@@ -198,34 +204,34 @@ final class Pass {
         if (overdue.isEmpty()) {
             return;
         }
-        Deleter deleter = new Deleter(status.maintenance(), terms, crew);
+        Deleter deleter = new Deleter(status.maintenance(), options, crew);
         progress = deleter.check(overdue, progress);
         status.writeIfDue(progress.concluded(starts));
         deleter.delete();
     }
 
-    private NodeProgress timed(NodeProgress node, Gate.State gate) {
+    private NodeStatus timed(NodeStatus node, DrainPreconditions.State gate) {
         NodeMemory memory = crew.memoryOf(node);
         memory.tick(
                 bench.clock().instant(),
                 node.is(NodePhase.Draining)
-                        && gate instanceof Gate.Open
+                        && gate instanceof DrainPreconditions.Open
                         && bench.view().lag().isZero());
         if (!node.is(NodePhase.Draining)) {
             return node;
         }
-        if (gate instanceof Gate.Shut shut) {
+        if (gate instanceof DrainPreconditions.Shut shut) {
             return node.waiting(List.of(shut.why()));
         }
         return failedIfLate(node.withElapsed(memory.storedSeconds()));
     }
 
-    private NodeProgress failedIfLate(NodeProgress node) {
+    private NodeStatus failedIfLate(NodeStatus node) {
         return node.is(NodePhase.Draining)
-                        && !terms.timeout().isZero()
-                        && crew.memoryOf(node).isPast(terms.timeout())
+                        && !options.timeout().isZero()
+                        && crew.memoryOf(node).isPast(options.timeout())
                 ? node.failed(
-                        node.about("was not drained within its timeout of " + Durations.format(terms.timeout()) + "."))
+                        node.about("was not drained within its timeout of " + Durations.format(options.timeout()) + "."))
                 : node;
     }
 

@@ -1,8 +1,12 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.Table;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,26 +16,26 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Returns {
     private final Maintenance maintenance;
     private final Sweeper sweeper;
-    private final Batches batches;
+    private final ParallelCalls parallel;
     private final Table<Node> nodes;
     private final boolean seesNodes;
 
     Returns(Maintenance maintenance, Sweeper sweeper, Workbench bench) {
         this.maintenance = maintenance;
         this.sweeper = sweeper;
-        this.batches = bench.batches();
+        this.parallel = bench.parallel();
         this.nodes = bench.view().snapshot().of(Node.KIND);
         this.seesNodes = bench.view().isFresh() && nodes.isKnown();
     }
 
-    Progress applyTo(Progress progress) {
+    MaintenanceStatus applyTo(MaintenanceStatus progress) {
         List<String> releasing = progress.out().stream()
                 .filter(node ->
                         !node.is(NodePhase.Released) && maintenance.released().contains(node.name()))
-                .map(NodeProgress::name)
+                .map(NodeStatus::name)
                 .toList();
         Map<String, Boolean> back = new ConcurrentHashMap<>();
-        batches.forEach(
+        parallel.forEach(
                 releasing,
                 name -> back.put(name, sweeper.letGo(name).map(Node::isReady).orElse(true)));
 
@@ -44,8 +48,8 @@ final class Returns {
                             : queued)
                     .add(name);
         }
-        List<NodeProgress> out = new ArrayList<>();
-        for (NodeProgress node : progress.out()) {
+        List<NodeStatus> out = new ArrayList<>();
+        for (NodeStatus node : progress.out()) {
             if (back.getOrDefault(node.name(), false) || (!back.containsKey(node.name()) && isBackOrGone(node))) {
                 released.add(node.name());
             } else if (back.containsKey(node.name()) || isReplaced(node)) {
@@ -57,7 +61,7 @@ final class Returns {
         return progress.withNodes(queued, out, released);
     }
 
-    private boolean isBackOrGone(NodeProgress entry) {
+    private boolean isBackOrGone(NodeStatus entry) {
         return seesNodes
                 && nodes.find(entry.name())
                         .map(node -> node.isReady() && (entry.is(NodePhase.Released) || isReplaced(entry)))
@@ -65,7 +69,7 @@ final class Returns {
     }
 
     /** A new machine has registered under the old name. */
-    private boolean isReplaced(NodeProgress entry) {
+    private boolean isReplaced(NodeStatus entry) {
         return seesNodes
                 && nodes.find(entry.name())
                         .filter(node -> !node.meta().uid().equals(entry.uid()))

@@ -1,14 +1,20 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.Text;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Ref;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.plan.Finding;
-import dev.careen.plan.Plan;
-import dev.careen.plan.Planner;
-import dev.careen.plan.Terms;
-import dev.careen.plan.Wait;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.model.QueueWait;
+import dev.careen.maintenance.model.StartDecision;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.util.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,63 +35,63 @@ final class StartRules {
     private static final int MOST_WAITS = 50;
 
     private final Maintenance maintenance;
-    private final Terms terms;
-    private final Progress progress;
+    private final DrainOptions options;
+    private final MaintenanceStatus progress;
     private final Snapshot cluster;
     private final List<Node> out;
     private final int room;
     private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
 
-    StartRules(Maintenance maintenance, Terms terms, Progress progress, Snapshot cluster) {
+    StartRules(Maintenance maintenance, DrainOptions options, MaintenanceStatus progress, Snapshot cluster) {
         this.maintenance = maintenance;
-        this.terms = terms;
+        this.options = options;
         this.progress = progress;
         this.cluster = cluster;
-        this.out = nodes(progress.out().stream().map(NodeProgress::name)).toList();
-        this.room = terms.rollout().limit(progress.size()) - progress.out().size();
+        this.out = nodes(progress.out().stream().map(NodeStatus::name)).toList();
+        this.room = options.batching().limit(progress.size()) - progress.out().size();
     }
 
-    Starts decide(Gate.State gate) {
+    StartDecision decide(DrainPreconditions.State gate) {
         if (progress.queued().isEmpty()) {
-            return Starts.NONE;
+            return StartDecision.NONE;
         }
-        Optional<NodeProgress> failed = progress.in(NodePhase.Failed).findFirst();
+        Optional<NodeStatus> failed = progress.in(NodePhase.Failed).findFirst();
         if (failed.isPresent()) {
-            return Starts.heldUpBy(failed.get().about("failed, so no further node starts until it is released."), true);
+            return StartDecision.heldUpBy(failed.get().about("failed, so no further node starts until it is released."), true);
         }
         if (!out.isEmpty()
                 && (room <= 0
                         || nodes(progress.queued().stream())
-                                .noneMatch(node -> terms.rollout().mayJoin(node, out)))) {
+                                .noneMatch(node -> options.batching().mayJoin(node, out)))) {
             return behindOthers();
         }
-        if (gate instanceof Gate.Shut shut) {
-            return Starts.heldUpBy(shut.why(), false);
+        if (gate instanceof DrainPreconditions.Shut shut) {
+            return StartDecision.heldUpBy(shut.why(), false);
         }
-        Gate.Open open = (Gate.Open) gate;
+        DrainPreconditions.Open open = (DrainPreconditions.Open) gate;
         Instant now = open.planner().now();
-        if (!terms.window().isOpen(now)) {
-            return Starts.heldUpBy(
+        if (!options.window().isOpen(now)) {
+            return StartDecision.heldUpBy(
                     new Wait(
                             maintenance.ref(),
-                            "The window opens at " + terms.window().nextOpening(now) + "."),
+                            "The window opens at " + options.window().nextOpening(now) + "."),
                     false);
         }
         return planned(open);
     }
 
-    private Starts behindOthers() {
-        Optional<NodeProgress> returning = progress.in(NodePhase.Released).findFirst();
+    private StartDecision behindOthers() {
+        Optional<NodeStatus> returning = progress.in(NodePhase.Released).findFirst();
         if (returning.isPresent()) {
-            return Starts.heldUpBy(returning.get().about("is released, but counts as out until it is Ready."), false);
+            return StartDecision.heldUpBy(returning.get().about("is released, but counts as out until it is Ready."), false);
         }
         String limit = room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
         String names = Text.some(out.stream().map(Node::name).toList());
-        return Starts.heldUpBy(
+        return StartDecision.heldUpBy(
                 new Wait(maintenance.ref(), "Waits for the release of " + names + ": " + limit + "."), true);
     }
 
-    private Starts planned(Gate.Open open) {
+    private StartDecision planned(DrainPreconditions.Open open) {
         Map<String, String> drainedBy = new HashMap<>();
         cluster.of(Maintenance.KIND)
                 .all()
@@ -110,11 +116,11 @@ final class StartRules {
             }
             Plan plan = open.planner()
                     .plan(
-                            terms,
+                            options,
                             Stream.concat(draining.stream(), picked.stream()).toList());
             Map<String, List<Wait>> blamed = blame(plan, picked, draining, open.planner());
             if (blamed.isEmpty()) {
-                return new Starts(picked, plan, waits(Stream.empty()), false);
+                return new StartDecision(picked, plan, waits(Stream.empty()), false);
             }
             // Nodes that block each other may each pass alone, so the first gets another try.
             blamed.entrySet().stream()
@@ -122,12 +128,12 @@ final class StartRules {
                     .forEach(each -> blocked.put(each.getKey(), each.getValue()));
         }
         if (spare > 0) {
-            return new Starts(List.of(), null, waits(Stream.empty()), false);
+            return new StartDecision(List.of(), null, waits(Stream.empty()), false);
         }
         String message = "The policy's maxUnavailable allows %s out, and there are %d: %s."
                 .formatted(Text.count(cap.orElse(0), "node"), allOut.size(), Text.some(allOut));
         boolean onlyOurs = progress.count(NodePhase.Drained) >= cap.orElse(0);
-        return new Starts(
+        return new StartDecision(
                 List.of(),
                 null,
                 waits(Stream.of(QueueWait.ofAll(new Wait(open.policy().source(), message)))),
@@ -149,7 +155,7 @@ final class StartRules {
                                 new Ref("Maintenance", "", holder),
                                 "Maintenance " + holder + " holds " + node.name() + ".")));
             } else if (!blocked.containsKey(node.name())
-                    && terms.rollout().mayJoin(node, together)
+                    && options.batching().mayJoin(node, together)
                     && (left > 0 || isOut.test(node))) {
                 together.add(node);
                 left -= isOut.test(node) ? 0 : 1;
@@ -162,7 +168,7 @@ final class StartRules {
     private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
         List<String> names = picked.stream().map(Node::name).toList();
         boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.contains(finding.node()));
-        List<Finding> anyway = touchesDraining ? planner.plan(terms, draining).blockers() : List.of();
+        List<Finding> anyway = touchesDraining ? planner.plan(options, draining).blockers() : List.of();
         Map<String, List<Wait>> blamed = new LinkedHashMap<>();
         for (Finding finding : plan.blockers()) {
             if (anyway.stream()
@@ -182,7 +188,7 @@ final class StartRules {
     private List<QueueWait> waits(Stream<QueueWait> general) {
         Stream<QueueWait> particular = blocked.entrySet().stream()
                 .flatMap(node -> node.getValue().stream()
-                        .limit(NodeProgress.MOST_WAITS)
+                        .limit(NodeStatus.MOST_WAITS)
                         .map(wait -> QueueWait.of(node.getKey(), wait)));
         return Stream.concat(general, particular).limit(MOST_WAITS).toList();
     }

@@ -2,11 +2,15 @@ package dev.careen.maintenance;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Stored;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -33,15 +37,15 @@ final class StatusWriter {
         return maintenance;
     }
 
-    void writeIfDue(Progress progress) {
+    void writeIfDue(MaintenanceStatus progress) {
         if (progress.isMilestoneAfter(maintenance.progress())
                 || !crew.wroteSince(bench.clock().instant().minus(INTERVAL))) {
             write(progress);
         }
     }
 
-    void write(Progress progress) {
-        Progress before = maintenance.progress();
+    void write(MaintenanceStatus progress) {
+        MaintenanceStatus before = maintenance.progress();
         if (progress.equals(before)) {
             return;
         }
@@ -54,10 +58,10 @@ final class StatusWriter {
         announce(before, progress);
     }
 
-    private void announce(Progress before, Progress after) {
+    private void announce(MaintenanceStatus before, MaintenanceStatus after) {
         Map<String, NodePhase> phases =
-                before.out().stream().collect(toMap(NodeProgress::name, NodeProgress::phase, (first, same) -> first));
-        for (NodeProgress node : after.out()) {
+                before.out().stream().collect(toMap(NodeStatus::name, NodeStatus::phase, (first, same) -> first));
+        for (NodeStatus node : after.out()) {
             if (phases.remove(node.name()) != node.phase()) {
                 announce(
                         node.name(),
@@ -78,7 +82,7 @@ final class StatusWriter {
         String message = "Node %s is %s in maintenance %s by %s%s"
                 .formatted(name, phase, maintenance.name(), maintenance.requestedBy(), cause);
         LoggerFactory.getLogger(StatusWriter.class).info("{}", Text.oneLine(message));
-        BiConsumer<Resource, Stored> record = (resource, object) -> {
+        BiConsumer<Resource, KubeObject> record = (resource, object) -> {
             if (phase == NodePhase.Failed) {
                 bench.events().warning(resource, object, "DrainFailed", message);
             } else {

@@ -1,12 +1,14 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.cluster.view.Table;
-import dev.careen.plan.Surging;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.eviction.Evictions;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.plan.surge.SurgeRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +44,7 @@ final class Sweeper {
                         concerned.test(phase.apply(node)) && !crew.marker().isSettled(node, phase.apply(node)))
                 .limit(MOST_NODES_IN_A_PASS)
                 .toList();
-        crew.bench().batches().forEach(unsettled, node -> crew.marker().settle(node, phase.apply(node)));
+        crew.bench().parallel().forEach(unsettled, node -> crew.marker().settle(node, phase.apply(node)));
         return unsettled.size() < MOST_NODES_IN_A_PASS;
     }
 
@@ -62,11 +64,11 @@ final class Sweeper {
                 .toList();
         Predicate<Pod> abandoned = pod -> pod.surge() != null
                 && pod.meta().controller() == null
-                && Surging.isAbandoned(pod, pod.surge(), cluster);
+                && SurgeRules.isAbandoned(pod, pod.surge(), cluster);
         evictions.send(strays.stream().filter(abandoned).toList(), cluster, crew.cleanUpOrder());
         // Taken back during its eviction, a pod would make its ReplicaSet delete the replacement as well.
         List<Boolean> returned = crew.bench()
-                .batches()
+                .parallel()
                 .map(
                         strays.stream().filter(abandoned.negate()).toList(),
                         pod -> !evictions.isUnderWay(pod) && unmark(pod));

@@ -1,8 +1,10 @@
 package dev.careen.maintenance;
 
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.maintenance.eviction.Evictions;
+import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.reconcile.Events;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
@@ -12,9 +14,9 @@ import org.springframework.stereotype.Component;
 record Workbench(
         KubeApi api,
         ClusterView view,
-        Gate gate,
+        DrainPreconditions gate,
         Evictions evictions,
-        Batches batches,
+        ParallelCalls parallel,
         Events events,
         DrainSettings settings,
         Clock clock) {}

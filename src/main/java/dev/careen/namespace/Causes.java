@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.careen.cluster.Text;
+import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class Causes {
                                     .toList()),
                             content.unlisted().get(0).message()));
         }
-        List<Leftover> running = content.where(Leftover::running);
+        List<RemainingObject> running = content.where(RemainingObject::running);
         if (!running.isEmpty()) {
             causes.add(("Waiting for %s to stop, before anything else is deleted."
                             + " If a pod's node is down, force-delete the pod.")
@@ -39,20 +39,20 @@ final class Causes {
                 .forEach((finalizer, held) -> causes.add(("The finalizer %s holds %s. Let its controller finish,"
                                 + " or name it in removeFinalizers if that is gone for good.")
                         .formatted(finalizer, names(held))));
-        List<Leftover> free = content.where(each -> each.goesWithout(List.of()));
+        List<RemainingObject> free = content.where(each -> each.goesWithout(List.of()));
         if (!free.isEmpty()) {
             causes.add("Still to be deleted: " + names(free) + ".");
         }
         return causes;
     }
 
-    private static Map<String, List<Leftover>> byFinalizer(Content content) {
+    private static Map<String, List<RemainingObject>> byFinalizer(Content content) {
         return content.objects().stream()
                 .flatMap(object -> object.meta().finalizers().stream().map(finalizer -> Map.entry(finalizer, object)))
                 .collect(groupingBy(Map.Entry::getKey, TreeMap::new, mapping(Map.Entry::getValue, toList())));
     }
 
-    private static String names(List<Leftover> objects) {
+    private static String names(List<RemainingObject> objects) {
         return Text.some(objects.stream()
                 .map(each -> each.resource() + "/" + each.meta().name())
                 .toList());

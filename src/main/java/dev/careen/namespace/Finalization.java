@@ -1,14 +1,14 @@
 package dev.careen.namespace;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.Address;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.Conflicts;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
-import dev.careen.web.Problem;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.Conflicts;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.Json;
+import dev.careen.web.problem.Problem;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +19,20 @@ import tools.jackson.databind.node.ObjectNode;
 /** One attempt to finish a namespace's deletion: its phase, then its pods, then the rest, then the token. */
 final class Finalization {
     private final KubeApi api;
-    private final Batches batches;
+    private final ParallelCalls parallel;
     private final Clock clock;
     private final Address address;
     private final FinalizeRequest request;
-    private final Sweep sweep;
+    private final ContentDeletion sweep;
     private String uid = "";
 
-    Finalization(KubeApi api, Batches batches, Clock clock, String namespace, FinalizeRequest request) {
+    Finalization(KubeApi api, ParallelCalls parallel, Clock clock, String namespace, FinalizeRequest request) {
         this.api = api;
-        this.batches = batches;
+        this.parallel = parallel;
         this.clock = clock;
         this.address = Resource.NAMESPACES.named(namespace);
         this.request = request;
-        this.sweep = new Sweep(api, batches, request.stripped());
+        this.sweep = new ContentDeletion(api, parallel, request.stripped());
     }
 
     Termination run() {
@@ -40,7 +40,7 @@ final class Finalization {
             Conflicts.retry(this::correctPhase);
             // A caller who may not drop the token learns so before anything is deleted.
             Conflicts.retry(() -> dropToken(api.dryRun(true)));
-            Content content = clear(survey(), Leftover::isPod);
+            Content content = clear(survey(), RemainingObject::isPod);
             // Policies and credentials must outlive the pods that they guard.
             if (!content.mayHavePods() || request.mayOrphan()) {
                 content = clear(content, object -> !object.isPod());
@@ -61,7 +61,7 @@ final class Finalization {
     /** The namespace as it is now, provided that it is the one with which this began, and being deleted. */
     private ObjectNode read() {
         JsonNode namespace = api.get(address);
-        Meta meta = Meta.from(namespace);
+        ObjectMeta meta = ObjectMeta.from(namespace);
         if (!uid.isEmpty() && !uid.equals(meta.uid())) {
             throw Problem.conflict(
                     "NAMESPACE_REPLACED",
@@ -101,14 +101,14 @@ final class Finalization {
     }
 
     private Content survey() {
-        Content content = Content.read(api, batches, address.name());
+        Content content = Content.read(api, parallel, address.name());
         // Only now is it certain that what was listed belongs to the namespace that is being deleted.
         read();
         return content;
     }
 
-    private Content clear(Content content, Predicate<Leftover> which) {
-        List<Leftover> chosen = content.where(which);
+    private Content clear(Content content, Predicate<RemainingObject> which) {
+        List<RemainingObject> chosen = content.where(which);
         if (chosen.isEmpty()) {
             return content;
         }

@@ -2,8 +2,8 @@ package dev.careen.namespace;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.careen.cluster.Names;
-import dev.careen.web.Problem;
+import dev.careen.kube.meta.Names;
+import dev.careen.web.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.model.Meta;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,7 +62,7 @@ record Termination(
 
     /** The report after an attempt to finalize. A namespace that has gone is an empty object. */
     static Termination after(
-            JsonNode namespace, Content content, Instant now, boolean finalized, Collection<Leftover> deleted) {
+            JsonNode namespace, Content content, Instant now, boolean finalized, Collection<RemainingObject> deleted) {
         return report(namespace, content, now, finalized, counted(deleted));
     }
 
@@ -72,7 +72,7 @@ record Termination(
             Instant now,
             @Nullable Boolean finalized,
             @Nullable Map<String, Long> deleted) {
-        Meta meta = Meta.from(namespace);
+        ObjectMeta meta = ObjectMeta.from(namespace);
         List<String> tokens = tokensOf(namespace);
         boolean released = Boolean.TRUE.equals(finalized)
                 && tokens.isEmpty()
@@ -101,16 +101,16 @@ record Termination(
         return Json.strings(namespace.at("/spec/finalizers"));
     }
 
-    private static long estimate(Meta namespace, Content content, Instant now) {
+    private static long estimate(ObjectMeta namespace, Content content, Instant now) {
         long longest = content.objects().stream()
-                .mapToLong(Leftover::graceSeconds)
+                .mapToLong(RemainingObject::graceSeconds)
                 .max()
                 .orElse(0);
         Instant since = namespace.deleted();
         return since != null && Duration.between(since, now).toSeconds() >= longest ? 0 : longest;
     }
 
-    private static List<String> causes(Meta namespace, List<String> tokens, Content content) {
+    private static List<String> causes(ObjectMeta namespace, List<String> tokens, Content content) {
         List<String> causes = new ArrayList<>(Causes.in(content));
         if (causes.isEmpty() && !tokens.isEmpty()) {
             causes.add("It is empty, and waits for %s to leave spec.finalizers. Finalize it with that token."
@@ -123,7 +123,7 @@ record Termination(
         return causes;
     }
 
-    private static Map<String, Long> counted(Collection<Leftover> objects) {
+    private static Map<String, Long> counted(Collection<RemainingObject> objects) {
         return objects.stream().collect(groupingBy(each -> each.resource().toString(), TreeMap::new, counting()));
     }
 }

@@ -1,8 +1,8 @@
 package dev.careen.node;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.model.CordonMark;
-import dev.careen.cluster.model.Marks;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.node.CordonMark;
+import dev.careen.util.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The one way that a cordon and its record are written, and lifted. */

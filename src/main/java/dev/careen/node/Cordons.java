@@ -1,17 +1,17 @@
 package dev.careen.node;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.Conflicts;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.CordonMark;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.Conflicts;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.CordonMark;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.NodeSelection;
 import dev.careen.reconcile.Events;
-import dev.careen.web.Caller;
-import dev.careen.web.NodeSelection;
-import dev.careen.web.Problem;
+import dev.careen.util.Json;
+import dev.careen.web.auth.Caller;
+import dev.careen.web.problem.Problem;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,13 +33,13 @@ final class Cordons {
     }
 
     private final ClusterView view;
-    private final Batches batches;
+    private final ParallelCalls parallel;
     private final Events events;
     private final Clock clock;
 
-    Cordons(ClusterView view, Batches batches, Events events, Clock clock) {
+    Cordons(ClusterView view, ParallelCalls parallel, Events events, Clock clock) {
         this.view = view;
-        this.batches = batches;
+        this.parallel = parallel;
         this.events = events;
         this.clock = clock;
     }
@@ -59,7 +59,7 @@ final class Cordons {
                 work.put(node.name(), () -> applyToListed(change, node));
             });
         }
-        List<NodeInfo> results = batches.map(work.entrySet(), each -> attempt(each.getKey(), each.getValue()));
+        List<NodeInfo> results = parallel.map(work.entrySet(), each -> attempt(each.getKey(), each.getValue()));
         List<NodeInfo.Failure> refusals = results.stream()
                 .map(NodeInfo::error)
                 .filter(error -> error != null && error.status() == 403)

@@ -1,9 +1,9 @@
 package dev.careen.node;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.careen.cluster.model.CordonMark;
-import dev.careen.cluster.model.Node;
-import dev.careen.web.Problem;
+import dev.careen.kube.model.node.CordonMark;
+import dev.careen.kube.model.node.Node;
+import dev.careen.web.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

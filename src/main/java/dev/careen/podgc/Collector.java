@@ -4,16 +4,16 @@ import static java.util.Comparator.comparing;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.DeleteOptions;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Snapshot;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Leadership;
-import dev.careen.reconcile.Pace;
+import dev.careen.reconcile.Timing;
+import dev.careen.util.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -31,11 +31,11 @@ import tools.jackson.databind.node.ObjectNode;
 final class Collector {
     private static final int BATCH = 1000;
 
-    private record Attempt(Garbage garbage, @Nullable ApiFailure failure) {}
+    private record Attempt(CollectablePod garbage, @Nullable ApiFailure failure) {}
 
     private final ClusterView view;
-    private final Quarantine quarantine;
-    private final Batches batches;
+    private final MissingNodes quarantine;
+    private final ParallelCalls parallel;
     private final Clock clock;
     private final Throttle throttle;
     private final Cache<String, Boolean> refused = Caffeine.newBuilder()
@@ -43,21 +43,21 @@ final class Collector {
             .expireAfterWrite(Duration.ofHours(1))
             .build();
 
-    Collector(ClusterView view, Quarantine quarantine, Batches batches, Clock clock, PodGcSettings settings) {
+    Collector(ClusterView view, MissingNodes quarantine, ParallelCalls parallel, Clock clock, PodGcSettings settings) {
         this.view = view;
         this.quarantine = quarantine;
-        this.batches = batches;
+        this.parallel = parallel;
         this.clock = clock;
-        this.throttle = new Throttle(settings.rate(), Pace.REAL);
+        this.throttle = new Throttle(settings.rate(), Timing.REAL);
     }
 
     /** One pod's failure does not stop the others, but an API server in trouble does. If all fail, it throws. */
-    Collected collect(KubeApi api, Policy policy, Leadership leadership) {
+    CollectionResult collect(KubeApi api, RetentionPolicy policy, Leadership leadership) {
         Snapshot cluster = view.current();
-        List<Garbage> garbage =
-                refusedLast(Garbage.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant()));
+        List<CollectablePod> garbage =
+                refusedLast(CollectablePod.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant()));
         var overloaded = new AtomicBoolean();
-        List<Optional<Attempt>> attempts = batches.map(garbage.subList(0, Math.min(BATCH, garbage.size())), each -> {
+        List<Optional<Attempt>> attempts = parallel.map(garbage.subList(0, Math.min(BATCH, garbage.size())), each -> {
             if (overloaded.get() || !leadership.holds() || !throttle.awaitTurn() || !leadership.holds()) {
                 return Optional.empty();
             }
@@ -74,14 +74,14 @@ final class Collector {
     }
 
     /** A batch's worth of pods that cannot be deleted must not keep all the others. */
-    private List<Garbage> refusedLast(List<Garbage> garbage) {
+    private List<CollectablePod> refusedLast(List<CollectablePod> garbage) {
         Set<String> uids = Set.copyOf(refused.asMap().keySet());
         return garbage.stream()
                 .sorted(comparing(each -> uids.contains(each.pod().uid())))
                 .toList();
     }
 
-    private void remove(KubeApi api, Garbage garbage) {
+    private void remove(KubeApi api, CollectablePod garbage) {
         Pod pod = garbage.pod();
         if (!pod.isTerminal()) {
             // No kubelet will say that it has ended, and its owner must hear that before it goes.
@@ -90,11 +90,11 @@ final class Collector {
         api.delete(pod.address(), DeleteOptions.ofUid(pod.uid()).withGrace(0L));
     }
 
-    private ObjectNode failedStatus(Garbage garbage) {
+    private ObjectNode failedStatus(CollectablePod garbage) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", garbage.pod().uid());
         ObjectNode status = patch.putObject("status").put("phase", "Failed");
-        if (garbage.reason() == Garbage.Reason.NODE_GONE) {
+        if (garbage.reason() == CollectablePod.Reason.NODE_GONE) {
             status.putArray("conditions")
                     .addObject()
                     .put("type", "DisruptionTarget")
@@ -113,25 +113,25 @@ final class Collector {
         return failure.isTransient() && failure.status() != 500;
     }
 
-    private static Collected summary(List<Attempt> attempts, int total) {
-        List<Collected.Item> items = new ArrayList<>();
-        List<Collected.Failure> failed = new ArrayList<>();
+    private static CollectionResult summary(List<Attempt> attempts, int total) {
+        List<CollectionResult.Item> items = new ArrayList<>();
+        List<CollectionResult.Failure> failed = new ArrayList<>();
         ApiFailure last = null;
         for (Attempt attempt : attempts) {
             Pod pod = attempt.garbage().pod();
             ApiFailure failure = attempt.failure();
             if (failure == null) {
-                items.add(new Collected.Item(
+                items.add(new CollectionResult.Item(
                         pod.namespace(), pod.name(), attempt.garbage().reason()));
             } else if (!failure.isNotFound() && !failure.isConflict()) {
                 // Those two mean that it has gone already, or that another pod has its name.
-                failed.add(new Collected.Failure(pod.namespace(), pod.name(), String.valueOf(failure.getMessage())));
+                failed.add(new CollectionResult.Failure(pod.namespace(), pod.name(), String.valueOf(failure.getMessage())));
                 last = failure;
             }
         }
         if (last != null && failed.size() == attempts.size()) {
             throw last;
         }
-        return new Collected(items, failed, total - attempts.size() + failed.size());
+        return new CollectionResult(items, failed, total - attempts.size() + failed.size());
     }
 }

@@ -1,12 +1,12 @@
 package dev.careen.podgc;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.DeleteOptions;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.web.Problem;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.web.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ final class ForceDelete {
         try {
             if (!api.find(Resource.NODES.named(pod.node()))
                     .map(Node::from)
-                    .map(Garbage::isOutOfService)
+                    .map(CollectablePod::isOutOfService)
                     .orElse(true)) {
                 throw refusal(pod, "is neither gone nor out of service");
             }

@@ -1,6 +1,6 @@
 package dev.careen.podgc;
 
-import dev.careen.cluster.Settings;
+import dev.careen.util.Settings;
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -15,8 +15,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties(prefix = "careen.pod-gc", ignoreUnknownFields = false)
 record PodGcSettings(
         @DefaultValue("false") boolean enabled,
-        @DefaultValue("" + Policy.KEEP) int keep,
-        @DefaultValue(Policy.OLDER_THAN) Duration olderThan,
+        @DefaultValue("" + RetentionPolicy.KEEP) int keep,
+        @DefaultValue(RetentionPolicy.OLDER_THAN) Duration olderThan,
         @DefaultValue("20s") Duration interval,
         @DefaultValue("40s") Duration quarantine,
         @DefaultValue("200") int rate) {

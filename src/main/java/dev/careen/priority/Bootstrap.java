@@ -1,11 +1,11 @@
 package dev.careen.priority;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.PriorityClass;
-import dev.careen.reconcile.Pace;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.pod.PriorityClass;
+import dev.careen.reconcile.Timing;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,15 +40,15 @@ final class Bootstrap {
     record Attempt(DeclaredClass declared, Result result, boolean worthRetrying, boolean hidden) {}
 
     private final KubeApi api;
-    private final Pace pace;
+    private final Timing timing;
     private final Instant deadline;
     private final Supplier<Optional<PriorityClass>> currentDefault;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
 
-    Bootstrap(KubeApi api, List<DeclaredClass> declared, Supplier<Optional<PriorityClass>> currentDefault, Pace pace) {
+    Bootstrap(KubeApi api, List<DeclaredClass> declared, Supplier<Optional<PriorityClass>> currentDefault, Timing timing) {
         this.api = api.within(Duration.ofSeconds(5));
-        this.pace = pace;
-        this.deadline = pace.now().plus(PATIENCE);
+        this.timing = timing;
+        this.deadline = timing.now().plus(PATIENCE);
         this.currentDefault = currentDefault;
         declared.forEach(each -> attempts.put(each.name(), failed(each, "not tried in time", true)));
     }
@@ -57,10 +57,10 @@ final class Bootstrap {
     List<Attempt> runUntilSettled(Predicate<DeclaredClass> awaited) {
         do {
             attempts.replaceAll((name, last) ->
-                    last.worthRetrying() && pace.now().isBefore(deadline) ? attempt(last.declared()) : last);
+                    last.worthRetrying() && timing.now().isBefore(deadline) ? attempt(last.declared()) : last);
         } while (attempts.values().stream().anyMatch(each -> each.worthRetrying() && awaited.test(each.declared()))
-                && pace.now().plus(INTERVAL).isBefore(deadline)
-                && pace.pause(INTERVAL));
+                && timing.now().plus(INTERVAL).isBefore(deadline)
+                && timing.pause(INTERVAL));
         return List.copyOf(attempts.values());
     }
 

@@ -2,7 +2,7 @@ package dev.careen.priority;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.careen.cluster.model.PriorityClass;
+import dev.careen.kube.model.pod.PriorityClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

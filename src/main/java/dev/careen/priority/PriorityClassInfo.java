@@ -3,7 +3,7 @@ package dev.careen.priority;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.careen.cluster.model.PriorityClass;
+import dev.careen.kube.model.pod.PriorityClass;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 

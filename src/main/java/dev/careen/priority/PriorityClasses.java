@@ -3,17 +3,17 @@ package dev.careen.priority;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.StartupFailure;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.model.PriorityClass;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Table;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.model.pod.PriorityClass;
+import dev.careen.kube.snapshot.Table;
 import dev.careen.priority.Bootstrap.Attempt;
 import dev.careen.priority.Bootstrap.Outcome;
 import dev.careen.priority.Bootstrap.Result;
-import dev.careen.reconcile.Pace;
+import dev.careen.reconcile.Timing;
+import dev.careen.util.StartupFailure;
+import dev.careen.util.Threads;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -87,6 +87,6 @@ final class PriorityClasses implements ApplicationRunner {
                 declared,
                 () -> PriorityClass.defaultOf(
                         view.snapshot().of(PriorityClass.KIND).all()),
-                Pace.REAL);
+                Timing.REAL);
     }
 }

@@ -1,8 +1,8 @@
 package dev.careen.priority;
 
-import dev.careen.cluster.Names;
-import dev.careen.cluster.Settings;
-import dev.careen.cluster.model.PriorityClass;
+import dev.careen.kube.meta.Names;
+import dev.careen.kube.model.pod.PriorityClass;
+import dev.careen.util.Settings;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

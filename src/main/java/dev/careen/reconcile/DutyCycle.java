@@ -10,24 +10,24 @@ public final class DutyCycle {
     private static final Duration LONGEST_STINT = Duration.ofSeconds(2);
 
     private final double restPerWork;
-    private final Pace pace;
+    private final Timing timing;
     private Instant began;
 
-    public DutyCycle(double share, Pace pace) {
+    public DutyCycle(double share, Timing timing) {
         this.restPerWork = 1 / share - 1;
-        this.pace = pace;
-        this.began = pace.now();
+        this.timing = timing;
+        this.began = timing.now();
     }
 
     /** Tells whether the thread may go on. */
     public boolean restIfDue() {
-        Duration worked = Duration.between(began, pace.now()).abs();
+        Duration worked = Duration.between(began, timing.now()).abs();
         if (worked.compareTo(SHORTEST_STINT) < 0) {
             return true;
         }
         long stint = Math.min(worked.toMillis(), LONGEST_STINT.toMillis());
-        boolean mayGoOn = pace.pause(Duration.ofMillis(Math.round(stint * restPerWork)));
-        began = pace.now();
+        boolean mayGoOn = timing.pause(Duration.ofMillis(Math.round(stint * restPerWork)));
+        began = timing.now();
         return mayGoOn;
     }
 }

@@ -2,14 +2,14 @@ package dev.careen.reconcile;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
-import dev.careen.cluster.model.Stored;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Text;
+import dev.careen.util.Threads;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Events implements AutoCloseable {
     private final KubeApi api;
     private final Clock clock;
-    private final Complaint complaint = new Complaint(Events.class, "Recording Events");
+    private final DeduplicatingLogger problems = new DeduplicatingLogger(Events.class, "Recording Events");
     private final Cache<String, Boolean> recent = Caffeine.newBuilder()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofMinutes(10))
@@ -46,15 +46,15 @@ public final class Events implements AutoCloseable {
         this.clock = clock;
     }
 
-    public void normal(Resource resource, Stored object, String reason, String message) {
+    public void normal(Resource resource, KubeObject object, String reason, String message) {
         record("Normal", resource, object.meta(), reason, message);
     }
 
-    public void warning(Resource resource, Stored object, String reason, String message) {
+    public void warning(Resource resource, KubeObject object, String reason, String message) {
         record("Warning", resource, object.meta(), reason, message);
     }
 
-    private void record(String type, Resource resource, Meta object, String reason, String message) {
+    private void record(String type, Resource resource, ObjectMeta object, String reason, String message) {
         if (recent.asMap().putIfAbsent(object.uid() + reason + message, true) != null) {
             return;
         }
@@ -82,10 +82,10 @@ public final class Events implements AutoCloseable {
     private void write(String namespace, JsonNode event) {
         try {
             api.create(Resource.EVENTS.in(namespace), event);
-            complaint.clear();
+            problems.clear();
         } catch (ApiFailure failure) {
             if (!failure.isTransient()) {
-                complaint.raise(failure);
+                problems.raise(failure);
             }
         }
     }

@@ -2,11 +2,11 @@ package dev.careen.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Json;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionRecord;
 import io.kubernetes.client.extended.leaderelection.Lock;
 import io.kubernetes.client.openapi.ApiException;
@@ -38,7 +38,7 @@ final class LeaseLock implements Lock, Leadership {
     private final String name;
     private final String identity;
     private final Duration term;
-    private final Complaint complaint;
+    private final DeduplicatingLogger problems;
     private volatile JsonNode metadata = Json.object();
     private volatile long heldUntil = System.nanoTime();
 
@@ -48,7 +48,7 @@ final class LeaseLock implements Lock, Leadership {
         this.name = name;
         this.identity = identity;
         this.term = term;
-        this.complaint = new Complaint(LeaseLock.class, "Standing for the Lease " + describe());
+        this.problems = new DeduplicatingLogger(LeaseLock.class, "Standing for the Lease " + describe());
     }
 
     @Override
@@ -125,7 +125,7 @@ final class LeaseLock implements Lock, Leadership {
             complain(failure, failure.isConflict());
             return false;
         }
-        complaint.clear();
+        problems.clear();
         if (ours && !holds()) {
             LOG.info("Leading: {} holds the Lease {}", identity, describe());
         }
@@ -135,7 +135,7 @@ final class LeaseLock implements Lock, Leadership {
 
     private void complain(ApiFailure failure, boolean expected) {
         if (!expected && !failure.isTransient()) {
-            complaint.raise(failure);
+            problems.raise(failure);
         }
     }
 

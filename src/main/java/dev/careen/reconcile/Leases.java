@@ -1,8 +1,8 @@
 package dev.careen.reconcile;
 
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.util.Threads;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.micrometer.core.instrument.Gauge;

@@ -1,9 +1,9 @@
 package dev.careen.reconcile;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.view.ViewUnavailable;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Threads;
 import io.kubernetes.client.extended.workqueue.DefaultDelayingQueue;
 import io.kubernetes.client.extended.workqueue.DelayingQueue;
 import io.kubernetes.client.extended.workqueue.ratelimiter.ItemExponentialFailureRateLimiter;
@@ -28,7 +28,7 @@ public final class Loop {
     /** Keys whose last pass failed, with when the next may begin. Events do not cut a backoff short. */
     private final Map<String, Long> notBefore = new ConcurrentHashMap<>();
 
-    private final Map<String, Complaint> complaints = new ConcurrentHashMap<>();
+    private final Map<String, DeduplicatingLogger> complaints = new ConcurrentHashMap<>();
     private volatile boolean resyncDue = true;
     private long resyncedAt;
 
@@ -111,7 +111,7 @@ public final class Loop {
             reconciler.reconcile(key).ifPresent(delay -> queue.addAfter(key, delay));
             backoff.forget(key);
             notBefore.remove(key);
-            Optional.ofNullable(complaints.remove(key)).ifPresent(Complaint::clear);
+            Optional.ofNullable(complaints.remove(key)).ifPresent(DeduplicatingLogger::clear);
         } catch (RuntimeException failure) {
             Duration delay = backoff.when(key);
             if (failure instanceof ApiFailure refusal && refusal.retryAfter().compareTo(delay) > 0) {
@@ -127,8 +127,8 @@ public final class Loop {
         }
     }
 
-    private Complaint complaintAbout(String key) {
+    private DeduplicatingLogger complaintAbout(String key) {
         return complaints.computeIfAbsent(
-                key, any -> new Complaint(Loop.class, ("Reconciling " + name + " " + key).strip()));
+                key, any -> new DeduplicatingLogger(Loop.class, ("Reconciling " + name + " " + key).strip()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.careen.reconcile;
 
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.util.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -2,11 +2,11 @@ package dev.careen.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.careen.cluster.Complaint;
-import dev.careen.cluster.Durations;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.view.ViewUnavailable;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Durations;
+import dev.careen.util.Threads;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -34,8 +34,8 @@ public final class Poller<T> implements SmartLifecycle {
     private final String name;
     private final Supplier<T> source;
     private final PollerSettings settings;
-    private final Pace pace;
-    private final Complaint complaint;
+    private final Timing timing;
+    private final DeduplicatingLogger problems;
     private final ExecutorService threads;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
@@ -47,13 +47,13 @@ public final class Poller<T> implements SmartLifecycle {
     private volatile Instant heartbeat;
     private volatile boolean running;
 
-    public Poller(String name, Supplier<T> source, PollerSettings settings, Pace pace, MeterRegistry meters) {
+    public Poller(String name, Supplier<T> source, PollerSettings settings, Timing timing, MeterRegistry meters) {
         this.name = name;
         this.source = source;
         this.settings = settings;
-        this.pace = pace;
-        this.heartbeat = pace.now();
-        this.complaint = new Complaint(Poller.class, "Polling the " + name);
+        this.timing = timing;
+        this.heartbeat = timing.now();
+        this.problems = new DeduplicatingLogger(Poller.class, "Polling the " + name);
         this.threads = Executors.newCachedThreadPool(Threads.named("poller-" + name));
         Gauge.builder("careen.poller.ready", () -> status().ready() ? 1 : 0)
                 .tag("poller", name)
@@ -70,7 +70,7 @@ public final class Poller<T> implements SmartLifecycle {
             if (ready.isPresent()) {
                 return ready.get();
             }
-            if (tries == 1 || !pace.pause(settings.interval())) {
+            if (tries == 1 || !timing.pause(settings.interval())) {
                 throw new ViewUnavailable(whyNotReady());
             }
         }
@@ -86,13 +86,13 @@ public final class Poller<T> implements SmartLifecycle {
     }
 
     public synchronized PollerStatus status() {
-        boolean graceOver = firstRead != null && !pace.now().isBefore(firstRead.plus(settings.bootstrapGracePeriod()));
+        boolean graceOver = firstRead != null && !timing.now().isBefore(firstRead.plus(settings.bootstrapGracePeriod()));
         return new PollerStatus(value != null, lastSuccess != null || graceOver, failures, lastError, lastSuccess);
     }
 
     /** Whether the loop still turns, however its fetches end. */
     public boolean isAlive() {
-        return pace.now()
+        return timing.now()
                 .isBefore(heartbeat
                         .plus(settings.interval())
                         .plus(settings.timeout())
@@ -107,7 +107,7 @@ public final class Poller<T> implements SmartLifecycle {
     private synchronized int beginRead() {
         int tries = status().bootstrapped() ? 1 : settings.bootstrapRetries();
         if (firstRead == null) {
-            firstRead = pace.now();
+            firstRead = timing.now();
         }
         return tries;
     }
@@ -115,7 +115,7 @@ public final class Poller<T> implements SmartLifecycle {
     void loop() {
         do {
             poll();
-        } while (pace.pause(settings.interval()));
+        } while (timing.pause(settings.interval()));
     }
 
     void poll() {
@@ -131,7 +131,7 @@ public final class Poller<T> implements SmartLifecycle {
             Thread.currentThread().interrupt();
         } finally {
             fetch.cancel(true);
-            heartbeat = pace.now();
+            heartbeat = timing.now();
         }
         if (!before.equals(peek())) {
             listeners.forEach(Runnable::run);
@@ -142,15 +142,15 @@ public final class Poller<T> implements SmartLifecycle {
         value = fetched;
         failures = 0;
         lastError = null;
-        lastSuccess = pace.now();
-        complaint.clear();
+        lastSuccess = timing.now();
+        problems.clear();
     }
 
     private synchronized void failed(RuntimeException failure) {
         lastError = requireNonNullElse(failure.getMessage(), failure.toString());
         if (++failures >= settings.failureThreshold()) {
             value = null;
-            complaint.raise(failure);
+            problems.raise(failure);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.careen.reconcile;
 
-import dev.careen.cluster.Settings;
+import dev.careen.util.Settings;
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

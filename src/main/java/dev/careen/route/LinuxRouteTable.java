@@ -3,11 +3,11 @@ package dev.careen.route;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.Command;
-import dev.careen.cluster.HostFailure;
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Text;
+import dev.careen.host.Command;
+import dev.careen.host.HostFailure;
+import dev.careen.host.Ips;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
 import inet.ipaddr.IPAddress;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,13 +2,13 @@ package dev.careen.route;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.model.Condition;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Table;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.meta.Condition;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.util.Json;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,13 +24,13 @@ final class NetworkConditions {
 
     private final KubeApi api;
     private final ClusterView view;
-    private final Batches batches;
+    private final ParallelCalls parallel;
     private final Clock clock;
 
-    NetworkConditions(KubeApi api, ClusterView view, Batches batches, Clock clock) {
+    NetworkConditions(KubeApi api, ClusterView view, ParallelCalls parallel, Clock clock) {
         this.api = api;
         this.view = view;
-        this.batches = batches;
+        this.parallel = parallel;
         this.clock = clock;
     }
 
@@ -43,7 +43,7 @@ final class NetworkConditions {
         unavailable.forEach((name, cutOff) -> nodes.find(name)
                 .filter(node -> !statusOf(node).equals(cutOff ? "True" : "False"))
                 .ifPresent(node -> writes.add(() -> write(node, cutOff))));
-        batches.forEach(writes, Runnable::run);
+        parallel.forEach(writes, Runnable::run);
     }
 
     private static String statusOf(Node node) {

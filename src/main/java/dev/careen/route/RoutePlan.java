@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.model.Node;
+import dev.careen.host.Ips;
+import dev.careen.kube.model.node.Node;
 import dev.careen.route.RouteInfo.State;
 import inet.ipaddr.IPAddress;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.careen.route;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Table;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Table;
 import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Loop;

@@ -1,7 +1,7 @@
 package dev.careen.route;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.Settings;
+import dev.careen.host.Ips;
+import dev.careen.util.Settings;
 import inet.ipaddr.IPAddress;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.careen.serviceaccount;
 
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Meta;
-import dev.careen.cluster.model.Namespace;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.namespace.Namespace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -23,7 +23,7 @@ record Account(String namespace, String name) {
      */
     static Stream<Account> missingIn(Namespace namespace, List<String> declared, Predicate<String> exists) {
         return declared.stream()
-                .filter(name -> namespace.isActive() && !exists.test(Meta.key(namespace.name(), name)))
+                .filter(name -> namespace.isActive() && !exists.test(ObjectMeta.key(namespace.name(), name)))
                 .map(name -> new Account(namespace.name(), name));
     }
 

@@ -1,7 +1,7 @@
 package dev.careen.serviceaccount;
 
-import dev.careen.cluster.Names;
-import dev.careen.cluster.Settings;
+import dev.careen.kube.meta.Names;
+import dev.careen.util.Settings;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

@@ -2,7 +2,9 @@ package dev.careen.web;
 
 import static java.util.Comparator.comparing;
 
-import dev.careen.cluster.model.Quantity;
+import dev.careen.kube.model.compute.Quantity;
+import dev.careen.web.auth.Caller;
+import dev.careen.web.request.Paging;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;

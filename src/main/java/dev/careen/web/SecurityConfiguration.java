@@ -1,5 +1,10 @@
 package dev.careen.web;
 
+import dev.careen.web.auth.AccessFilter;
+import dev.careen.web.auth.AccessReviews;
+import dev.careen.web.auth.Loopback;
+import dev.careen.web.request.BodyFilter;
+import dev.careen.web.request.WebSettings;
 import jakarta.servlet.DispatcherType;
 import org.springframework.boot.security.autoconfigure.actuate.web.servlet.EndpointRequest;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
@@ -26,7 +31,7 @@ class SecurityConfiguration {
                     + " object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     @Bean
-    SecurityFilterChain security(HttpSecurity http, Reviews reviews, WebSettings settings, ServerProperties server) {
+    SecurityFilterChain security(HttpSecurity http, AccessReviews reviews, WebSettings settings, ServerProperties server) {
         boolean open = settings.auth() == WebSettings.Auth.NONE;
         if (open) {
             Loopback.requireBoundLocally(server.getAddress());

@@ -2,6 +2,10 @@ package dev.careen.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.careen.web.auth.Caller;
+import dev.careen.web.request.Paging;
+import dev.careen.web.request.RequestBodyConverter;
+import dev.careen.web.request.StrictRequests;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -6,14 +6,14 @@ import static dev.careen.benchmark.Figures.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.careen.cluster.ClusterSettings;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.Batches;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.ParallelCalls;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
+import dev.careen.util.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -140,7 +140,7 @@ class DrainBenchmark {
 
     private static void onlyEvict(Fixture shop, int threads) {
         shop.setCordoned("a", true);
-        new Batches(new ClusterSettings("", "", Duration.ofMinutes(1), threads, Duration.ofMinutes(1)))
+        new ParallelCalls(new ClusterSettings("", "", Duration.ofMinutes(1), threads, Duration.ofMinutes(1)))
                 .forEach(shop.podsOn("a"), pod -> {
                     var eviction = Map.of(
                             "apiVersion", "policy/v1", "kind", "Eviction", "metadata", Map.of("name", Json.name(pod)));

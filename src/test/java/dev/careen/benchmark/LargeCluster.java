@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.ClusterSettings;
-import dev.careen.cluster.api.Batches;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.ParallelCalls;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;
 import dev.careen.sandbox.Sandbox;
@@ -43,12 +43,12 @@ final class LargeCluster {
 
     static void build(Sandbox sandbox, int nodes) {
         var cluster = new LargeCluster(sandbox, nodes);
-        var batches = new Batches(new ClusterSettings("", "", Duration.ofMinutes(1), 8, Duration.ofMinutes(1)));
+        var parallel = new ParallelCalls(new ClusterSettings("", "", Duration.ofMinutes(1), 8, Duration.ofMinutes(1)));
         IntStream.range(0, NAMESPACES)
                 .forEach(n -> sandbox.kube().post("/api/v1/namespaces", "metadata: {name: team-" + n + "}"));
-        List<ObjectNode> models = batches.map(IntStream.range(0, nodes).boxed().toList(), cluster::nodeAndSet);
+        List<ObjectNode> models = parallel.map(IntStream.range(0, nodes).boxed().toList(), cluster::nodeAndSet);
         sandbox.stopApiServer();
-        batches.forEach(IntStream.range(0, nodes).boxed().toList(), n -> cluster.store(n, models.get(n)));
+        parallel.forEach(IntStream.range(0, nodes).boxed().toList(), n -> cluster.store(n, models.get(n)));
         sandbox.startApiServer();
     }
 

@@ -3,6 +3,11 @@ package dev.careen.job;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.job.model.Conditions;
+import dev.careen.job.model.Indexes;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.model.JobStatus;
+import dev.careen.job.step.Step;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,8 +4,10 @@ import static dev.careen.sandbox.Support.waitFor;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Kube;
 import dev.careen.sandbox.Pods;

@@ -1,6 +1,8 @@
 package dev.careen.job;
 
-import dev.careen.cluster.model.Marks;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Json;
 import java.time.Instant;
 import java.util.List;
@@ -8,12 +10,12 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Jobs and pods for the rules' tests, from YAML without its outer braces. */
-final class Samples {
-    static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
+public final class Samples {
+    public static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
 
     private Samples() {}
 
-    static Job job(String spec, Object status) {
+    public static Job job(String spec, Object status) {
         ObjectNode json = Json.object("""
                 metadata: {namespace: batch, name: work, uid: job-uid}
                 spec: {managedBy: careen.dev/jobs, template: {spec: {containers: [{name: main}]}}}
@@ -60,7 +62,7 @@ final class Samples {
         return JobPod.from(json);
     }
 
-    static List<JobPod> pods(String descriptions) {
+    public static List<JobPod> pods(String descriptions) {
         return descriptions == null
                 ? List.of()
                 : Stream.of(descriptions.split(";", -1)).map(Samples::pod).toList();

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
+import dev.careen.host.Ips;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.node.Node;
 import dev.careen.sandbox.Json;
 import java.util.List;
 import java.util.Objects;

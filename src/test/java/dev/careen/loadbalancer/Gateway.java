@@ -2,8 +2,8 @@ package dev.careen.loadbalancer;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.careen.cluster.HostFailure;
-import dev.careen.cluster.HostPrograms;
+import dev.careen.host.HostFailure;
+import dev.careen.host.HostPrograms;
 import dev.careen.sandbox.Child;
 import dev.careen.sandbox.Launch;
 import dev.careen.sandbox.RunningCareen;

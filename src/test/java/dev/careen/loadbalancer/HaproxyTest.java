@@ -4,7 +4,7 @@ import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.cluster.Ips;
+import dev.careen.host.Ips;
 import dev.careen.sandbox.Support;
 import inet.ipaddr.IPAddress;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.careen.loadbalancer;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Meta;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;
@@ -33,8 +33,8 @@ class LoadBalancersTest {
     private static Gateway gateway;
     private static RunningCareen careen;
 
-    private final Site site = new Site(gateway);
-    private final Fixture fixture = site.fixture;
+    private final Site target = new Site(gateway);
+    private final Fixture fixture = target.fixture;
     private final Kube kube = fixture.kube();
 
     @BeforeAll
@@ -51,49 +51,49 @@ class LoadBalancersTest {
 
     @AfterEach
     void clear() {
-        site.close();
+        target.close();
     }
 
     @Test
     void servesAServiceFromItsCreationToItsEnd() throws IOException {
-        site.create("theirs", "loadBalancerClass: example.com/other");
-        String address = site.serve("web", "");
+        target.create("theirs", "loadBalancerClass: example.com/other");
+        String address = target.serve("web", "");
 
-        assertThat(site.answering(address)).containsExactly("a", "b");
-        assertThat(List.of(site.mark("a"), site.mark("b"))).containsOnly(Marks.SERVING);
+        assertThat(target.answering(address)).containsExactly("a", "b");
+        assertThat(List.of(target.mark("a"), target.mark("b"))).containsOnly(Marks.SERVING);
         assertThat(careen.get("load-balancers").items())
                 .singleElement()
                 .isEqualTo(Json.of("{namespace: %s, name: web, endpoints: ['%s:%d'], nodes: 2, warnings: []}"
-                        .formatted(fixture.namespace(), address, site.port)));
+                        .formatted(fixture.namespace(), address, target.port)));
         assertThat(finalizers("web")).containsExactly(BalancedService.FINALIZER);
         assertThat(finalizers("theirs")).isEmpty();
 
-        site.powerOff("b");
-        assertThat(site.answering(address))
+        target.powerOff("b");
+        assertThat(target.answering(address))
                 .as("before and after the health check notices")
                 .containsExactly("a");
 
         kube.patch(fixture.path("services/web"), "spec: {type: ClusterIP}");
         waitFor(
                 "the clean-up",
-                () -> finalizers("web").isEmpty() && site.mark("a").isEmpty());
-        assertThat(site.request(address, "/")).isEqualTo("lost");
+                () -> finalizers("web").isEmpty() && target.mark("a").isEmpty());
+        assertThat(target.request(address, "/")).isEqualTo("lost");
     }
 
     @Test
     void losesNoRequestDuringADrain() throws Exception {
         fixture.deployment("web").on("a", "b").create();
-        String address = site.serve("web", "selector: {app: web}");
+        String address = target.serve("web", "selector: {app: web}");
         var answers = new ConcurrentLinkedQueue<String>();
         var done = new AtomicBoolean();
         List<Future<String>> slow = new ArrayList<>();
         waitFor("a slow request on node a", () -> {
-            slow.add(site.inBackground(() -> site.request(address, "/slow")));
-            return site.holdingSlowRequests.contains("a");
+            slow.add(target.inBackground(() -> target.request(address, "/slow")));
+            return target.holdingSlowRequests.contains("a");
         });
-        List<Future<Boolean>> clients = Stream.generate(() -> site.inBackground(() -> {
+        List<Future<Boolean>> clients = Stream.generate(() -> target.inBackground(() -> {
                     while (!done.get()) {
-                        answers.add(site.request(address, "/"));
+                        answers.add(target.request(address, "/"));
                     }
                     return true;
                 }))
@@ -104,7 +104,7 @@ class LoadBalancersTest {
         // The worst that a node can do: cut every connection the moment that its pod is told to stop.
         try (var kubelet = kube.watch(fixture.path("pods"), (type, pod) -> {
             if (Pods.isTerminating(pod) && Pods.node(pod).equals(fixture.nodeName("a"))) {
-                site.powerOff("a");
+                target.powerOff("a");
             }
         })) {
             waitFor("traffic", () -> answers.containsAll(List.of("a", "b")));
@@ -118,23 +118,23 @@ class LoadBalancersTest {
                     () -> drainer.get(maintenance).text().contains("load balancer still has connections"));
             waitFor(
                     "node a to get no new connection",
-                    () -> site.answering(address).equals(Set.of("b")));
-            assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
+                    () -> target.answering(address).equals(Set.of("b")));
+            assertThat(target.mark("a")).isEqualTo(Marks.SERVING);
             assertThat(fixture.podsOn("a")).singleElement().matches(Pods::isReady);
 
-            site.slowRequestsMayEnd.countDown();
+            target.slowRequestsMayEnd.countDown();
             assertThat(drainer.get(maintenance + "?wait=120s")
                             .ok()
                             .path("phase")
                             .asString())
                     .isEqualTo("Drained");
-            assertThat(site.mark("a")).isEqualTo(Marks.DRAINED);
+            assertThat(target.mark("a")).isEqualTo(Marks.DRAINED);
 
-            site.powerOn("a");
+            target.powerOn("a");
             drainer.post(maintenance + "/nodes/" + fixture.nodeName("a") + "/release")
                     .ok();
-            waitFor("node a to serve again", () -> site.answering(address).contains("a"));
-            assertThat(site.mark("a")).isEqualTo(Marks.SERVING);
+            waitFor("node a to serve again", () -> target.answering(address).contains("a"));
+            assertThat(target.mark("a")).isEqualTo(Marks.SERVING);
         } finally {
             done.set(true);
         }
@@ -152,70 +152,70 @@ class LoadBalancersTest {
 
     @Test
     void sendsLocalTrafficOnlyToNodesWithPodsAlsoAcrossAReload() throws IOException {
-        site.withoutPods.add("b");
-        String address = site.serve("web", "externalTrafficPolicy: Local");
+        target.withoutPods.add("b");
+        String address = target.serve("web", "externalTrafficPolicy: Local");
         waitFor("the health check", () -> gateway.health(fixture.nodeName("b")).equals("DOWN"));
-        assertThat(site.answering(address)).containsExactly("a");
+        assertThat(target.answering(address)).containsExactly("a");
 
-        site.create("other", "");
+        target.create("other", "");
         while (!kube.get(fixture.path("services/other"))
                 .at("/status/loadBalancer")
                 .has("ingress")) {
-            assertThat(site.answering(address)).containsExactly("a");
+            assertThat(target.answering(address)).containsExactly("a");
         }
-        assertThat(site.answering(address)).containsExactly("a");
+        assertThat(target.answering(address)).containsExactly("a");
     }
 
     @Test
     void admitsOnlyTheSourceRangesAndKeepsAClientOnItsNode() throws IOException {
-        String address = site.serve(
+        String address = target.serve(
                 "web", "loadBalancerSourceRanges: [' 127.77.2.0/24', '2001:db8::/32'], sessionAffinity: ClientIP");
 
-        assertThat(site.answering(address)).hasSize(1).isSubsetOf("a", "b");
-        assertThat(site.request("127.77.3.1", address, "/")).isEqualTo("lost");
+        assertThat(target.answering(address)).hasSize(1).isSubsetOf("a", "b");
+        assertThat(target.request("127.77.3.1", address, "/")).isEqualTo("lost");
     }
 
     @Test
     void warnsOfUdpAndOfAnEmptyPoolUntilAnAddressIsFree() {
-        site.create("dns", "ports: [{port: 5353, protocol: UDP}]");
-        assertThat(site.awaitEvent("dns", "UnsupportedProtocol")).contains("5353/UDP");
+        target.create("dns", "ports: [{port: 5353, protocol: UDP}]");
+        assertThat(target.awaitEvent("dns", "UnsupportedProtocol")).contains("5353/UDP");
 
-        site.create("first", "");
-        site.create("second", "");
-        String freed = site.awaitAddress("first");
-        site.awaitAddress("second");
-        site.create("third", "");
-        assertThat(site.awaitEvent("third", "PoolExhausted")).contains("careen.load-balancer.pool");
+        target.create("first", "");
+        target.create("second", "");
+        String freed = target.awaitAddress("first");
+        target.awaitAddress("second");
+        target.create("third", "");
+        assertThat(target.awaitEvent("third", "PoolExhausted")).contains("careen.load-balancer.pool");
 
         kube.delete(fixture.path("services/first"));
-        assertThat(site.awaitAddress("third")).isEqualTo(freed);
+        assertThat(target.awaitAddress("third")).isEqualTo(freed);
     }
 
     @Test
     void keepsAddressesAndTrafficThroughARestartWithoutAReload() throws IOException {
-        site.create("first", "");
-        site.awaitAddress("first");
-        String address = site.serve("web", "");
+        target.create("first", "");
+        target.awaitAddress("first");
+        String address = target.serve("web", "");
         kube.delete(fixture.path("services/first"));
         waitFor("the lower address to be free", () -> !kube.exists(fixture.path("services/first")));
         int reloads = gateway.master.processes().reloads();
 
         careen.close();
-        assertThat(site.answering(address)).containsExactly("a", "b");
+        assertThat(target.answering(address)).containsExactly("a", "b");
         careen = gateway.careen().start();
         waitFor("the first pass", () -> !careen.get("load-balancers").items().isEmpty());
 
-        assertThat(site.awaitAddress("web")).isEqualTo(address);
+        assertThat(target.awaitAddress("web")).isEqualTo(address);
         assertThat(gateway.master.processes().reloads()).isEqualTo(reloads);
     }
 
     @Test
     void aPortThatIsTakenHoldsUpNoOtherService() throws IOException {
-        try (var taken = new ServerSocket(site.port, 1, InetAddress.getByName("127.77.0.2"))) {
-            site.create("clash", "loadBalancerIP: 127.77.0.2");
-            assertThat(site.awaitEvent("clash", "CannotListen")).contains("127.77.0.2:" + taken.getLocalPort());
+        try (var taken = new ServerSocket(target.port, 1, InetAddress.getByName("127.77.0.2"))) {
+            target.create("clash", "loadBalancerIP: 127.77.0.2");
+            assertThat(target.awaitEvent("clash", "CannotListen")).contains("127.77.0.2:" + taken.getLocalPort());
 
-            assertThat(site.answering(site.serve("web", ""))).containsExactly("a", "b");
+            assertThat(target.answering(target.serve("web", ""))).containsExactly("a", "b");
             assertThat(kube.get(fixture.path("services/clash")).at("/status/loadBalancer"))
                     .isEmpty();
         }
@@ -223,14 +223,14 @@ class LoadBalancersTest {
 
     @Test
     void aRejectedConfigurationLeavesTheOldOneServing() throws IOException {
-        String address = site.serve("web", "");
+        String address = target.serve("web", "");
         String base = Files.readString(gateway.baseConfig);
         String loaded = Files.readString(gateway.config);
         try {
             Files.writeString(gateway.baseConfig, base + "  no-such-keyword\n");
-            site.create("later", "");
+            target.create("later", "");
 
-            assertThat(site.awaitEvent("later", "SyncLoadBalancerFailed")).contains("no-such-keyword");
+            assertThat(target.awaitEvent("later", "SyncLoadBalancerFailed")).contains("no-such-keyword");
             waitFor(
                     "the status",
                     () -> careen.get("load-balancers")
@@ -239,33 +239,33 @@ class LoadBalancersTest {
                             .asString("")
                             .contains("rejects"));
             assertThat(gateway.config).hasContent(loaded);
-            assertThat(site.answering(address)).containsExactly("a", "b");
+            assertThat(target.answering(address)).containsExactly("a", "b");
         } finally {
             Files.writeString(gateway.baseConfig, base);
         }
-        assertThat(site.awaitAddress("later")).isNotEqualTo(address);
+        assertThat(target.awaitAddress("later")).isNotEqualTo(address);
     }
 
     @Test
     void aFailedReloadPutsTheOldFileBack() throws IOException {
-        String address = site.serve("web", "");
+        String address = target.serve("web", "");
         String base = Files.readString(gateway.baseConfig);
         String loaded = Files.readString(gateway.config);
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Files.writeString(
                     gateway.baseConfig,
                     base + "frontend clash\n  timeout client 1s\n  bind 127.0.0.1:" + taken.getLocalPort() + "\n");
-            site.create("later", "");
+            target.create("later", "");
 
-            assertThat(site.awaitEvent("later", "SyncLoadBalancerFailed")).contains("did not load");
+            assertThat(target.awaitEvent("later", "SyncLoadBalancerFailed")).contains("did not load");
             assertThat(gateway.config).hasContent(loaded);
-            assertThat(site.answering(address)).containsExactly("a", "b");
+            assertThat(target.answering(address)).containsExactly("a", "b");
         } finally {
             Files.writeString(gateway.baseConfig, base);
         }
     }
 
     private List<String> finalizers(String service) {
-        return Meta.from(kube.get(fixture.path("services/" + service))).finalizers();
+        return ObjectMeta.from(kube.get(fixture.path("services/" + service))).finalizers();
     }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.careen.cluster.model.Marks;
+import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;

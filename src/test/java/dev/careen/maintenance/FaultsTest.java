@@ -1,9 +1,9 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.model.Marks;
+import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.ForkedCareen;
 import dev.careen.sandbox.Json;
@@ -79,11 +79,11 @@ class FaultsTest {
         int mostOut = 1 + dice.nextInt(2);
         try (Fixture shop = sandbox.fixture("faults")) {
             build(shop);
-            var drain = new Drain(careen, shop);
+            var drain = new TestDrain(careen, shop);
             JsonNode request = Json.of("{name: %s, nodes: %s, surge: true, maxUnavailable: %d, timeout: 90s}"
                     .formatted(drain.name(), CHOSEN.stream().map(shop::nodeName).toList(), mostOut));
             Map<String, Integer> leastReady = Map.of("web", 2, "cart", 1, "lone", 1, "twins", 1, "db", 1);
-            try (var witness = new Witness(shop, mostOut, leastReady)) {
+            try (var watcher = new InvariantWatcher(shop, mostOut, leastReady)) {
                 proxy.takeWrites();
                 proxy.spoil(0.05 + 0.15 * dice.nextDouble(), seed);
                 String ending;
@@ -98,8 +98,8 @@ class FaultsTest {
                 }
                 System.out.printf("seed %d: %s%n", seed, ending);
                 assertRestored(drain);
-                assertThat(witness.violations()).as("%s", careen.log()).isEmpty();
-                assertOnlyEvictedFromChosenNodes(shop, witness);
+                assertThat(watcher.violations()).as("%s", careen.log()).isEmpty();
+                assertOnlyEvictedFromChosenNodes(shop, watcher);
             }
         }
     }
@@ -134,7 +134,7 @@ class FaultsTest {
     }
 
     /** Plays the caller, who retries whatever fails, and says how the maintenance ended. */
-    private static String roll(Drain drain, JsonNode request, Map<String, Integer> mishaps) throws IOException {
+    private static String roll(TestDrain drain, JsonNode request, Map<String, Integer> mishaps) throws IOException {
         eventually(
                 () -> assertThat(careen.post("maintenances", request).status()).isEqualTo(202));
         Instant deadline = Instant.now().plus(LONGEST_RUN);
@@ -187,7 +187,7 @@ class FaultsTest {
         }
     }
 
-    private static void assertRestored(Drain drain) {
+    private static void assertRestored(TestDrain drain) {
         Fixture shop = drain.fixture();
         eventually(() -> {
             assertThat(Stream.of("a", "b", "c", "spare").map(drain::marksOn))
@@ -200,13 +200,13 @@ class FaultsTest {
         });
     }
 
-    private static void assertOnlyEvictedFromChosenNodes(Fixture shop, Witness witness) {
+    private static void assertOnlyEvictedFromChosenNodes(Fixture shop, InvariantWatcher watcher) {
         List<String> writes = proxy.takeWrites();
         assertThat(writes).noneMatch(write -> write.matches("DELETE .*/pods.*"));
         // The StatefulSet's first pod keeps its name wherever it runs, but its second never leaves the spare node.
         assertThat(writes.stream()
                         .filter(write -> write.endsWith("/eviction") && !write.contains("/db-0/"))
-                        .flatMap(write -> witness.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1")).stream()))
+                        .flatMap(write -> watcher.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1")).stream()))
                 .doesNotContain(shop.nodeName("spare"));
     }
 }

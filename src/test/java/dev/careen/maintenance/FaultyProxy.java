@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.careen.cluster.Threads;
 import dev.careen.sandbox.Sandbox;
+import dev.careen.util.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

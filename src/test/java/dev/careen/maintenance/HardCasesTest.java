@@ -1,6 +1,6 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;

@@ -1,6 +1,6 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
@@ -118,7 +118,7 @@ class MaintenanceTest extends OnSharedSandbox {
     @SideBySide
     void twoMaintenancesNeverHoldOneNode() {
         drain.start("{}").reaches("Drained");
-        var second = new Drain(careen, shop, drain.name() + "-second");
+        var second = new TestDrain(careen, shop, drain.name() + "-second");
 
         assertThat(second.submit("{}").json().path("code").asString()).isEqualTo("NODE_HELD");
         second.apply("{}").waitsOn("Queued", drain.name() + " holds");

@@ -7,11 +7,11 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 
 /** A fresh namespace with the nodes a and b for each test, and a maintenance to start on them. */
-abstract class OnSharedSandbox {
+public abstract class OnSharedSandbox {
     final RunningCareen careen = RunningCareen.shared();
-    final Fixture shop = Sandbox.shared().fixture("drain");
-    final List<String> nodes = shop.nodes("a", "b");
-    final Drain drain = new Drain(careen, shop);
+    public final Fixture shop = Sandbox.shared().fixture("drain");
+    public final List<String> nodes = shop.nodes("a", "b");
+    public final TestDrain drain = new TestDrain(careen, shop);
 
     @AfterEach
     void close() {

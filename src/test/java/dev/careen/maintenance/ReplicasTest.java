@@ -1,6 +1,6 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
@@ -61,7 +61,7 @@ class ReplicasTest {
                 shop.budget(app, "maxUnavailable: 0");
             }
             try (ForkedCareen second = replica("4s")) {
-                var drain = new Drain(second, shop)
+                var drain = new TestDrain(second, shop)
                         .start("{accept: [BUDGET_NEVER_ALLOWS], reason: \"a\\nb\"}")
                         .waitsOn("waits for its budget");
 
@@ -98,7 +98,7 @@ class ReplicasTest {
                 assertThat(survivor.metrics()).contains("careen_poller_ready{poller=\"admission\"} 0");
                 sandbox.startApiServer();
                 shop.kube().delete(shop.path("poddisruptionbudgets"));
-                new Drain(survivor, shop).reaches("Drained");
+                new TestDrain(survivor, shop).reaches("Drained");
                 assertThat(survivor.log())
                         .contains("admin (maintenance " + drain.name() + ")")
                         .doesNotContain("Bearer", "stack_trace");

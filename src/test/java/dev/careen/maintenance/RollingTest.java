@@ -1,6 +1,6 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -37,7 +37,7 @@ class RollingTest extends OnSharedSandbox {
         try (Fixture other = Sandbox.shared().fixture("probe")) {
             other.nodes("a");
             other.pod("blocker").on("a").create();
-            new Drain(careen, other).apply("{}").waitsOn(words).cancel();
+            new TestDrain(careen, other).apply("{}").waitsOn(words).cancel();
         }
     }
 
@@ -102,7 +102,7 @@ class RollingTest extends OnSharedSandbox {
             shop.kube().delete(shop.path("poddisruptionbudgets/web"));
 
             await().during(Duration.ofSeconds(6))
-                    .atMost(Drain.PATIENCE)
+                    .atMost(TestDrain.PATIENCE)
                     .until(() -> shop.podsOn("a").size() == 1);
             drain.nodesReach("G");
             assertThat(careen.get("/actuator/health/readiness").status()).isEqualTo(200);
@@ -122,7 +122,7 @@ class RollingTest extends OnSharedSandbox {
 
             drain.start("{}").waitsOn("Queued", "maxUnavailable allows 1 node").reaches("Running");
 
-            new Drain(careen, shop, drain.name() + "-b")
+            new TestDrain(careen, shop, drain.name() + "-b")
                     .start("nodes: [%s]".formatted(nodes.get(1)))
                     .reaches("Drained");
         } finally {

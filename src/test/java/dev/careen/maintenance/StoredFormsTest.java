@@ -3,9 +3,11 @@ package dev.careen.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.model.CordonMark;
-import dev.careen.cluster.model.SurgeMark;
+import dev.careen.kube.model.node.CordonMark;
+import dev.careen.kube.model.pod.SurgeMark;
+import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.util.Json;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -28,7 +30,7 @@ class StoredFormsTest {
                          "departures": {"volumes": ["disk"], "webhooks": ["policy/gate/0"], "workloads": [
                            {"namespace": "shop", "owner": %s, "pods": 1, "ready": 2, "available": 2,
                             "surges": true, "mayReturn": false, "strandedBy": ["NO_PLACE"]}]}}""".formatted(OWNER)),
-                arguments(Progress.class, """
+                arguments(MaintenanceStatus.class, """
                         {"phase": "Running", "summary": "s", "message": "m", "queued": ["c"], "released": ["a"],
                          "queueWaitingOn": [{"node": "c", "subject": {"kind": "Node", "namespace": "", "name": "b"}, "message": "w"}],
                          "out": [{"name": "b", "uid": "u", "phase": "Draining", "total": 3, "gone": 1, "elapsedSeconds": 20,

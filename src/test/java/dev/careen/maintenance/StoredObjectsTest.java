@@ -2,11 +2,16 @@ package dev.careen.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.model.Marks;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.model.Ref;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.marks.NodePatches;
+import dev.careen.maintenance.model.ClusterPolicy;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenancePhase;
+import dev.careen.util.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,12 +37,12 @@ class StoredObjectsTest {
 
     @ParameterizedTest
     @CsvSource({"running,Running", "drained,Drained", "completed,Completed", "failed,Failed"})
-    void aMaintenanceInEachPhase(String name, Phase phase) throws IOException {
+    void aMaintenanceInEachPhase(String name, MaintenancePhase phase) throws IOException {
         JsonNode json = stored("maintenance-" + name);
         Maintenance maintenance = Maintenance.from(json);
 
         assertThat(maintenance.phase()).isEqualTo(phase);
-        assertThat(maintenance.terms()).isNotNull();
+        assertThat(maintenance.options()).isNotNull();
         assertThat(maintenance.requestedBy()).isEqualTo("admin");
         assertThat(maintenance.meta().finalizers()).contains(Maintenance.FINALIZER);
         assertSame(maintenance.spec(), json.path("spec"));
@@ -83,9 +88,9 @@ class StoredObjectsTest {
     @Test
     void thePolicy() throws IOException {
         JsonNode json = stored("policy");
-        Policy policy = Policy.parse(new Ref("ConfigMap", "default", Policy.NAME), Json.stringMap(json.path("data")));
+        ClusterPolicy policy = ClusterPolicy.parse(new Ref("ConfigMap", "default", ClusterPolicy.NAME), Json.stringMap(json.path("data")));
 
-        assertThat(json.at("/metadata/name").asString()).isEqualTo(Policy.NAME);
+        assertThat(json.at("/metadata/name").asString()).isEqualTo(ClusterPolicy.NAME);
         assertThat(policy.pause()).endsWith("says paused.");
         assertThat(policy.cap(50)).hasValue(5);
     }

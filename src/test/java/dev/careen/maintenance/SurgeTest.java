@@ -1,10 +1,10 @@
 package dev.careen.maintenance;
 
-import static dev.careen.maintenance.Drain.eventually;
+import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
-import dev.careen.cluster.model.Marks;
+import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Pods;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;

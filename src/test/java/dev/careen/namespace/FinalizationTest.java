@@ -22,13 +22,13 @@ import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.junit5.WireMockExtension;
 import com.github.tomakehurst.wiremock.matching.RequestPatternBuilder;
 import com.github.tomakehurst.wiremock.stubbing.Scenario;
-import dev.careen.cluster.ClusterSettings;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.api.KubeApi;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
 import dev.careen.sandbox.Json;
-import dev.careen.web.Problem;
+import dev.careen.web.problem.Problem;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ class FinalizationTest {
             .build();
 
     private KubeApi api;
-    private Batches batches;
+    private ParallelCalls parallel;
 
     @BeforeEach
     void anEmptyTerminatingNamespace(@TempDir Path directory) throws IOException {
@@ -65,7 +65,7 @@ class FinalizationTest {
                 """.formatted(server.getPort()));
         var settings = new ClusterSettings(kubeconfig.toString(), "", Duration.ofMinutes(1), 2, Duration.ofSeconds(5));
         api = new Connection(settings, Map.of(), new SimpleMeterRegistry()).asService();
-        batches = new Batches(settings);
+        parallel = new ParallelCalls(settings);
         server.stubFor(get("/apis").willReturn(json("kind: APIGroupDiscoveryList")));
         server.stubFor(get("/api").willReturn(json("""
                 {kind: APIGroupDiscoveryList, items: [{versions: [{version: v1, resources: [
@@ -151,7 +151,7 @@ class FinalizationTest {
     }
 
     private Termination run() {
-        return new Finalization(api, batches, Clock.systemUTC(), "old", FinalizeRequest.PLAIN).run();
+        return new Finalization(api, parallel, Clock.systemUTC(), "old", FinalizeRequest.PLAIN).run();
     }
 
     private Problem assertRefused(String code) {

@@ -2,11 +2,11 @@ package dev.careen.podgc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.Snapshot;
-import dev.careen.cluster.view.Table;
-import dev.careen.reconcile.Pace;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.reconcile.Timing;
 import dev.careen.sandbox.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,10 +34,10 @@ class GarbageTest {
         finished("newest", 90);
         pod("running", "status: {phase: Running}");
 
-        assertThat(collected(new Policy("", 1, HOUR)))
+        assertThat(collected(new RetentionPolicy("", 1, HOUR)))
                 .containsExactly("evicted EVICTED", "older FINISHED", "old FINISHED");
-        assertThat(collected(new Policy("", 4, HOUR))).isEmpty();
-        assertThat(collected(new Policy("other", 0, HOUR))).isEmpty();
+        assertThat(collected(new RetentionPolicy("", 4, HOUR))).isEmpty();
+        assertThat(collected(new RetentionPolicy("other", 0, HOUR))).isEmpty();
     }
 
     @Test
@@ -46,7 +46,7 @@ class GarbageTest {
         finished("just-old-enough", 60);
         pod("never-started", EVICTED, "metadata: {creationTimestamp: '2030-01-01T10:00:00Z'}");
 
-        assertThat(collected(new Policy("", 0, HOUR)))
+        assertThat(collected(new RetentionPolicy("", 0, HOUR)))
                 .containsExactly("never-started EVICTED", "just-old-enough FINISHED");
     }
 
@@ -55,7 +55,7 @@ class GarbageTest {
         finished("tracked", 500, "metadata: {finalizers: [batch.kubernetes.io/job-tracking]}");
         finished("recorded", 100);
 
-        assertThat(collected(new Policy("", 0, HOUR))).containsExactly("recorded FINISHED");
+        assertThat(collected(new RetentionPolicy("", 0, HOUR))).containsExactly("recorded FINISHED");
     }
 
     @ParameterizedTest
@@ -83,7 +83,7 @@ class GarbageTest {
                         ? "{}"
                         : "metadata: {deletionTimestamp: '%s', deletionGracePeriodSeconds: %d}".formatted(NOW, grace));
 
-        assertThat(collected(new Policy("", 9, HOUR))).isEqualTo(reason == null ? List.of() : List.of("p " + reason));
+        assertThat(collected(new RetentionPolicy("", 9, HOUR))).isEqualTo(reason == null ? List.of() : List.of("p " + reason));
     }
 
     @Test
@@ -93,13 +93,13 @@ class GarbageTest {
             finished("p" + i, dice.nextInt(200), dice.nextInt(4) == 0 ? EVICTED : "{}");
         }
         for (int round = 0; round < 200; round++) {
-            var policy = new Policy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)));
+            var policy = new RetentionPolicy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)));
             Instant cutoff = NOW.minus(policy.olderThan());
             long ripe = cluster.of(Pod.KIND).all().stream()
                     .filter(pod -> !pod.status().finishedAt().isAfter(cutoff))
                     .count();
 
-            assertThat(Garbage.in(cluster, policy, Set.of(), NOW))
+            assertThat(CollectablePod.in(cluster, policy, Set.of(), NOW))
                     .hasSize((int) Math.min(ripe, Math.max(0, 200 - policy.keep())))
                     .noneMatch(each -> each.pod().status().finishedAt().isAfter(cutoff));
         }
@@ -108,7 +108,7 @@ class GarbageTest {
     @Test
     void deletesAreSpacedEvenly() {
         List<Long> pauses = new ArrayList<>();
-        Throttle throttle = new Throttle(50, new Pace() {
+        Throttle throttle = new Throttle(50, new Timing() {
             @Override
             public Instant now() {
                 return pauses.size() < 3 ? NOW : NOW.plus(HOUR);
@@ -126,8 +126,8 @@ class GarbageTest {
         assertThat(pauses).containsExactly(0L, 20L, 40L, 0L, 20L);
     }
 
-    private List<String> collected(Policy policy) {
-        return Garbage.in(cluster, policy, Set.of("gone"), NOW).stream()
+    private List<String> collected(RetentionPolicy policy) {
+        return CollectablePod.in(cluster, policy, Set.of("gone"), NOW).stream()
                 .map(each -> each.pod().name() + " " + each.reason())
                 .toList();
     }

@@ -3,12 +3,12 @@ package dev.careen.podgc;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.cluster.api.Batches;
-import dev.careen.cluster.api.KubeApi;
-import dev.careen.cluster.model.Node;
-import dev.careen.cluster.model.Pod;
-import dev.careen.cluster.view.ClusterView;
-import dev.careen.cluster.view.Snapshot;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Leadership;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
@@ -89,7 +89,7 @@ class PodCollectionTest {
             return true;
         };
 
-        assertThat(collect(replacesItOnceChosen)).isEqualTo(new Collected(List.of(), List.of(), 0));
+        assertThat(collect(replacesItOnceChosen)).isEqualTo(new CollectionResult(List.of(), List.of(), 0));
         assertThat(shop.pods()).singleElement().matches(pod -> !Pods.isTerminating(pod));
     }
 
@@ -134,7 +134,7 @@ class PodCollectionTest {
                 () -> !view.snapshot().of(Pod.KIND).in(shop.namespace()).isEmpty());
         Pod lost = Pod.from(Json.of("{metadata: {namespace: x, name: y}, spec: {nodeName: never}}"));
         Snapshot lagging = view.snapshot().without(Node.KIND, node).with(Pod.KIND, lost);
-        Policy policy = new Policy("", 0, Duration.ZERO);
+        RetentionPolicy policy = new RetentionPolicy("", 0, Duration.ZERO);
         KubeApi api = careen.bean(KubeApi.class);
 
         assertThat(quarantine(Duration.ofHours(1)).goneNodes(api, lagging, policy))
@@ -201,14 +201,14 @@ class PodCollectionTest {
         assertThat(names()).containsExactly("done");
     }
 
-    private Collected collect(Leadership leadership) {
-        var policy = new Policy(shop.namespace(), 0, Duration.ZERO);
+    private CollectionResult collect(Leadership leadership) {
+        var policy = new RetentionPolicy(shop.namespace(), 0, Duration.ZERO);
         return careen.bean(Collector.class).collect(careen.bean(KubeApi.class), policy, leadership);
     }
 
-    private static Quarantine quarantine(Duration length) {
+    private static MissingNodes quarantine(Duration length) {
         var settings = new PodGcSettings(false, 0, length, Duration.ofHours(1), length, 1);
-        return new Quarantine(careen.bean(ClusterView.class), careen.bean(Batches.class), Clock.systemUTC(), settings);
+        return new MissingNodes(careen.bean(ClusterView.class), careen.bean(ParallelCalls.class), Clock.systemUTC(), settings);
     }
 
     private String pod(String name, String nodeName, String... more) {

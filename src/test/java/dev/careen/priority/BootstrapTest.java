@@ -8,11 +8,11 @@ import static com.github.tomakehurst.wiremock.client.WireMock.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.FakePace;
 import dev.careen.MockApi;
-import dev.careen.cluster.StartupFailure;
-import dev.careen.cluster.api.Connection;
-import dev.careen.cluster.view.ClusterView;
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.Connection;
+import dev.careen.reconcile.FakeTiming;
+import dev.careen.util.StartupFailure;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +44,7 @@ class BootstrapTest {
     void triesEverySecondWhileThereIsHope(int read, int create, Bootstrap.Outcome outcome, int attempts) {
         server.stubFor(get(anyUrl()).willReturn(status(read).withBody("{}")));
         server.stubFor(post(anyUrl()).willReturn(status(create).withBody("{}")));
-        var pace = new FakePace();
+        var pace = new FakeTiming();
 
         var results = new Bootstrap(server.api(directory), DeclaredClass.SYSTEM.subList(0, 1), Optional::empty, pace)
                 .runUntilSettled(any -> true);

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Valid objects of every priced kind, chosen by a seed. No pod of them can be scheduled, so none changes by itself. */
-final class RandomObjects {
+public final class RandomObjects {
     /** More seeds can be tried with {@code -Dseeds=N}. */
     static List<Integer> seeds() {
         return IntStream.rangeClosed(1, Integer.getInteger("seeds", 2)).boxed().toList();
@@ -20,7 +20,7 @@ final class RandomObjects {
     private int serial;
 
     /** Creates a priority class and a runtime class, both named as the fixture's namespace. */
-    RandomObjects(Fixture fixture, int seed) {
+    public RandomObjects(Fixture fixture, int seed) {
         this.dice = new Random(seed * 7919L);
         this.own = fixture.namespace();
         fixture.apply("""
@@ -30,7 +30,7 @@ final class RandomObjects {
                  overhead: {podFixed: {cpu: 30m, memory: 10Mi}}}""".formatted(own));
     }
 
-    ObjectNode any() {
+    public ObjectNode any() {
         return switch (dice.nextInt(8)) {
             case 0 -> service();
             case 1 -> claim();
@@ -39,7 +39,7 @@ final class RandomObjects {
         };
     }
 
-    boolean chance(double probability) {
+    public boolean chance(double probability) {
         return dice.nextDouble() < probability;
     }
 

@@ -2,14 +2,13 @@ package dev.careen.reconcile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.FakePace;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DutyCycleTest {
-    private final FakePace pace = new FakePace();
+    private final FakeTiming pace = new FakeTiming();
 
     @ParameterizedTest(name = "{0}")
     @CsvSource({

@@ -3,10 +3,9 @@ package dev.careen.reconcile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.FakePace;
-import dev.careen.cluster.Threads;
-import dev.careen.cluster.api.ApiFailure;
-import dev.careen.cluster.view.ViewUnavailable;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.util.Threads;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PollerTest {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
-    private final FakePace pace = new FakePace();
+    private final FakeTiming pace = new FakeTiming();
     private final AtomicInteger fetches = new AtomicInteger();
     private Supplier<String> source = () -> "first";
     private final Poller<String> poller = pollerWithTimeout(Duration.ofSeconds(20));

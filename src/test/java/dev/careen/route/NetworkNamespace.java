@@ -2,7 +2,7 @@ package dev.careen.route;
 
 import static dev.careen.sandbox.Support.waitFor;
 
-import dev.careen.cluster.HostPrograms;
+import dev.careen.host.HostPrograms;
 import dev.careen.sandbox.Child;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Support;

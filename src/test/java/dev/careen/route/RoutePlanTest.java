@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.cluster.Ips;
-import dev.careen.cluster.model.Node;
+import dev.careen.host.Ips;
+import dev.careen.kube.model.node.Node;
 import dev.careen.sandbox.Json;
 import inet.ipaddr.IPAddress;
 import java.time.Duration;

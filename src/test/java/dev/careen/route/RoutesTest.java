@@ -4,8 +4,8 @@ import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.careen.cluster.model.Condition;
-import dev.careen.cluster.model.Node;
+import dev.careen.kube.meta.Condition;
+import dev.careen.kube.model.node.Node;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;

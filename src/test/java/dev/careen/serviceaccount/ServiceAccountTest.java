@@ -4,7 +4,7 @@ import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.careen.cluster.api.KubeApi;
+import dev.careen.kube.client.KubeApi;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;

@@ -1,9 +1,10 @@
 package dev.careen.quota.manifest;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.model.Quantity;
-import dev.careen.web.Problem;
+import dev.careen.kube.model.compute.Quantity;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
+import dev.careen.util.yaml.Document;
+import dev.careen.web.problem.Problem;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.careen.quota.manifest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Claim;
-import dev.careen.cluster.model.RuntimeClass;
-import dev.careen.cluster.model.Workload;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.pod.RuntimeClass;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.kube.model.workload.Workload;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ public enum Form {
     JOB(Resource.JOBS),
     CRON_JOB(new Resource("batch", "v1", "cronjobs", "CronJob")),
     SERVICE(Resource.SERVICES),
-    CLAIM(Claim.KIND.resource()),
+    CLAIM(PersistentVolumeClaim.KIND.resource()),
     QUOTA(new Resource("", "v1", "resourcequotas", "ResourceQuota")),
     LIMIT_RANGE(new Resource("", "v1", "limitranges", "LimitRange")),
     RUNTIME_CLASS(RuntimeClass.KIND.resource()),

@@ -1,10 +1,10 @@
 package dev.careen.quota.manifest;
 
-import dev.careen.cluster.Json;
-import dev.careen.cluster.Text;
-import dev.careen.cluster.api.Discovery;
-import dev.careen.cluster.api.Resource;
-import dev.careen.cluster.model.Claim;
+import dev.careen.kube.client.Discovery;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,8 +39,8 @@ public final class Manifest {
     }
 
     /** Reads a claim, or a template of one, that has passed the checks. */
-    public static Claim claimIn(JsonNode claim) {
-        return Claim.from(cleaned(claim));
+    public static PersistentVolumeClaim claimIn(JsonNode claim) {
+        return PersistentVolumeClaim.from(cleaned(claim));
     }
 
     public Form form() {

@@ -1,6 +1,8 @@
 package dev.careen.quota.manifest;
 
-import dev.careen.web.Problem;
+import dev.careen.util.yaml.Document;
+import dev.careen.util.yaml.Documents;
+import dev.careen.web.problem.Problem;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.careen.quota.manifest;
 
-import dev.careen.cluster.model.PodSpec;
-import dev.careen.cluster.model.Quantity;
+import dev.careen.kube.model.compute.Quantity;
+import dev.careen.kube.model.pod.PodSpec;
 import java.util.List;
 import java.util.stream.Stream;
 

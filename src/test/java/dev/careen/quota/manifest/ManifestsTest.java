@@ -8,9 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.careen.cluster.model.PodSpec;
+import dev.careen.kube.model.pod.PodSpec;
 import dev.careen.sandbox.Json;
-import dev.careen.web.Problem;
+import dev.careen.util.yaml.YamlDocuments;
+import dev.careen.web.problem.Problem;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

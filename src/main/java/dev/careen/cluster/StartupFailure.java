@@ -1,8 +1,0 @@
-package dev.careen.cluster;
-
-/** A reason not to start, as the one line that the operator reads. */
-public final class StartupFailure extends RuntimeException {
-    public StartupFailure(String message) {
-        super(message);
-    }
-}

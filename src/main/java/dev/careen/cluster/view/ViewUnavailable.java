@@ -1,8 +1,0 @@
-package dev.careen.cluster.view;
-
-/** What Careen remembers of the cluster cannot be trusted now. */
-public final class ViewUnavailable extends RuntimeException {
-    public ViewUnavailable(String message) {
-        super(message);
-    }
-}

@@ -1,0 +1,111 @@
+package dev.careen.job.step;
+
+import static dev.careen.job.model.Conditions.COMPLETE;
+import static dev.careen.job.model.Conditions.FAILED;
+import static dev.careen.job.model.Conditions.FAILING;
+import static dev.careen.job.model.Conditions.SUCCEEDING;
+import static dev.careen.job.model.Conditions.SUSPENDED;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.careen.job.model.Conditions;
+import dev.careen.job.model.Job;
+import dev.careen.job.model.JobPod;
+import dev.careen.job.model.JobStatus;
+import dev.careen.job.model.PodCounts;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What to do next for a Job, in this order. The status comes first, since it is what a crash falls back on.
+ *
+ * @param release ended pods, to lose their finalizer
+ * @param discard pods to lose their finalizer and then be deleted, so that they are not counted
+ * @param stop pods to be deleted with their finalizer, so that they are
+ * @param create as {@link Sizing#missing}
+ * @param lookAgain when time alone will change the answer
+ */
+public record Step(
+        JobStatus status,
+        List<JobPod> release,
+        List<JobPod> discard,
+        List<JobPod> stop,
+        List<Integer> create,
+        Optional<Instant> lookAgain) {
+
+    /** For a Job that is not over. No pod is created before {@code backoffUntil}. */
+    public static Step next(Job job, Collection<JobPod> pods, Instant backoffUntil, Instant time) {
+        Instant now = time.truncatedTo(ChronoUnit.SECONDS);
+        PodCounts.Next counted = PodCounts.of(job, pods);
+        PodCounts tally = counted.tally();
+        List<JobPod> active = pods.stream().filter(JobPod::isActive).toList();
+        int ready = (int) active.stream().filter(JobPod::ready).count();
+        int stopping = (int) pods.stream().filter(JobPod::isStopping).count();
+        Instant started = requireNonNullElse(job.status().started(), now);
+        Conditions conditions = judged(job, counted, active, started, now);
+        Conditions.Entry verdict = conditions.verdict().orElse(null);
+
+        if (verdict != null) {
+            boolean settled =
+                    active.isEmpty() && stopping == 0 && counted.released().isEmpty() && !tally.hasPending();
+            String end = verdict.type().equals(FAILING) ? FAILED : COMPLETE;
+            conditions = conditions.with(end, settled, verdict.reason(), verdict.message(), now);
+            // Another replica's clock may have set the start, and an end before it is refused.
+            Instant completed = conditions.has(COMPLETE) ? Collections.max(List.of(started, now)) : null;
+            var status = new JobStatus(tally, active.size(), ready, stopping, started, completed, conditions);
+            return new Step(status, counted.released(), List.of(), active, List.of(), Optional.empty());
+        }
+
+        conditions = job.suspended()
+                ? conditions.with(SUSPENDED, true, "JobSuspended", "Job suspended", now)
+                : conditions.with(SUSPENDED, false, "JobResumed", "Job resumed", now);
+        var status = new JobStatus(
+                tally, active.size(), ready, stopping, job.suspended() ? null : started, null, conditions);
+        Sizing sizing = counted.complete() ? Sizing.of(job, pods, tally) : new Sizing(List.of(), List.of());
+        boolean waits = !sizing.missing().isEmpty() && time.isBefore(backoffUntil);
+        Optional<Instant> lookAgain = Stream.concat(
+                        job.expiry(started).stream(), waits ? Stream.of(backoffUntil) : Stream.empty())
+                .min(Comparator.naturalOrder());
+        return new Step(
+                status,
+                counted.released(),
+                sizing.surplus(),
+                List.of(),
+                waits ? List.of() : sizing.missing(),
+                lookAgain);
+    }
+
+    /** Adds the verdict when there is one to give. Failure outranks success. */
+    private static Conditions judged(Job job, PodCounts.Next counted, List<JobPod> active, Instant started, Instant now) {
+        Conditions conditions = job.status().conditions();
+        if (conditions.verdict().isPresent()) {
+            return conditions;
+        }
+        int restarts = job.restartsInPlace()
+                ? active.stream().mapToInt(JobPod::restarts).sum()
+                : 0;
+        if (counted.tally().failures() > job.backoffLimit() || restarts >= Math.max(job.backoffLimit(), 1)) {
+            return conditions.with(
+                    FAILING, true, "BackoffLimitExceeded", "Job has reached the specified backoff limit", now);
+        }
+        if (job.expiry(started).filter(expiry -> !now.isBefore(expiry)).isPresent()) {
+            return conditions.with(
+                    FAILING, true, "DeadlineExceeded", "Job was active longer than specified deadline", now);
+        }
+        boolean done = counted.complete()
+                && active.isEmpty()
+                && counted.tally().successes() >= requireNonNullElse(job.completions(), 1);
+        return conditions.with(
+                SUCCEEDING, done, "CompletionsReached", "Reached expected number of succeeded pods", now);
+    }
+
+    public boolean changesNothingOf(Job job) {
+        return status.equals(job.status())
+                && Stream.of(release, discard, stop, create).allMatch(List::isEmpty);
+    }
+}

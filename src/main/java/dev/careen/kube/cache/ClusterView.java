@@ -1,0 +1,188 @@
+package dev.careen.kube.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.kube.snapshot.ViewUnavailable;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/** Careen's one memory of the cluster. Features say which kinds they need, and read them through snapshots. */
+@Component
+public final class ClusterView implements SmartLifecycle {
+    /** Ends an interest in a kind. */
+    public interface Subscription extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private final KubeApi api;
+    private final Duration staleAfter;
+    private final AtomicReference<Snapshot> snapshot = new AtomicReference<>(Snapshot.NOTHING);
+    private final Map<Kind<?>, Reflector<?>> feeds = new ConcurrentHashMap<>();
+    private final Map<Kind<?>, Integer> users = new HashMap<>();
+    private final Map<Kind<?>, List<Listener<?>>> listeners = new ConcurrentHashMap<>();
+    private final List<Consumer<Kind<?>>> refillListeners = new CopyOnWriteArrayList<>();
+    private volatile boolean running;
+
+    public ClusterView(KubeApi api, ClusterSettings settings, MeterRegistry meters) {
+        this.api = api;
+        this.staleAfter = settings.staleAfter();
+        Gauge.builder("careen.view.stale.seconds", () -> lag().toMillis() / 1000.0)
+                .description("How long the view has been without one of its watches")
+                .register(meters);
+    }
+
+    /** Follows these kinds for good. Readiness waits for them, and the view is stale while one cannot be watched. */
+    public synchronized void require(Kind<?>... kinds) {
+        for (Kind<?> kind : kinds) {
+            follow(kind, null);
+        }
+    }
+
+    /** Follows a kind while someone needs it. Trouble with it makes its own table unknown, and nothing stale. */
+    public synchronized Subscription subscribe(Kind<?> kind) {
+        follow(kind, staleAfter);
+        var open = new AtomicBoolean(true);
+        return () -> {
+            if (open.getAndSet(false)) {
+                unfollow(kind);
+            }
+        };
+    }
+
+    public <T extends KubeObject> void onChange(Kind<T> kind, Listener<T> listener) {
+        listeners.computeIfAbsent(kind, any -> new CopyOnWriteArrayList<>()).add(listener);
+    }
+
+    /** Hears when a kind has been listed, or has become unknown. */
+    public void onRefill(Consumer<Kind<?>> listener) {
+        refillListeners.add(listener);
+    }
+
+    /** What is remembered, however old. */
+    public Snapshot snapshot() {
+        return requireNonNull(snapshot.get());
+    }
+
+    /** What is remembered, provided that it can be trusted. */
+    public Snapshot current() {
+        if (!wasFilled()) {
+            throw new ViewUnavailable("Careen is still reading the cluster. Try again shortly.");
+        }
+        if (!isFresh()) {
+            throw new ViewUnavailable(
+                    "Careen's view of the cluster is stale: a watch on the API server has been down for "
+                            + lag().toSeconds() + "s. Try again when the API server is back.");
+        }
+        return snapshot();
+    }
+
+    public boolean wasFilled() {
+        return running && required().allMatch(Reflector::isSettled);
+    }
+
+    public boolean isFresh() {
+        return wasFilled() && lag().compareTo(staleAfter) <= 0;
+    }
+
+    /** Whether a followed kind has been listed, or found to be hidden. */
+    public boolean isSettled(Kind<?> kind) {
+        Reflector<?> feed = feeds.get(kind);
+        return feed != null && feed.isSettled();
+    }
+
+    /** How long the required watch that has been down longest has been down. */
+    public Duration lag() {
+        return required().map(Reflector::lag).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+    }
+
+    /** Takes in the answer to a read or a real write ahead of the watch, so that the next snapshot has it. */
+    @SuppressWarnings("unchecked") // A feed is only ever stored under its own kind.
+    public <T extends KubeObject> T observe(Kind<T> kind, JsonNode answer) {
+        T object = kind.decode(answer);
+        Reflector<T> feed = (Reflector<T>) feeds.get(kind);
+        if (feed != null) {
+            feed.store().observe(object);
+        }
+        return object;
+    }
+
+    private Stream<Reflector<?>> required() {
+        return feeds.values().stream().filter(feed -> !feed.isOptional());
+    }
+
+    private <T extends KubeObject> void follow(Kind<T> kind, @Nullable Duration forgetAfter) {
+        if (users.merge(kind, 1, Integer::sum) > 1) {
+            return;
+        }
+        Store<T> store = new Store<>(kind, this::publish, (before, after) -> announce(kind, before, after));
+        var feed = new Reflector<>(kind, api, store, () -> refillListeners.forEach(each -> each.accept(kind)), forgetAfter);
+        feeds.put(kind, feed);
+        if (running) {
+            feed.start();
+        }
+    }
+
+    private synchronized void unfollow(Kind<?> kind) {
+        if (users.merge(kind, -1, Integer::sum) == 0) {
+            users.remove(kind);
+            requireNonNull(feeds.remove(kind)).stop();
+            snapshot.updateAndGet(all -> all.forgetting(kind));
+        }
+    }
+
+    private void publish(Table<?> table) {
+        snapshot.updateAndGet(all -> feeds.containsKey(table.kind()) ? all.with(table) : all);
+    }
+
+    @SuppressWarnings("unchecked") // A listener is only ever stored under its own kind.
+    private <T extends KubeObject> void announce(Kind<T> kind, @Nullable T before, @Nullable T after) {
+        for (Listener<?> listener : listeners.getOrDefault(kind, List.of())) {
+            ((Listener<T>) listener).changed(before, after);
+        }
+    }
+
+    @Override
+    public synchronized void start() {
+        running = true;
+        feeds.values().forEach(Reflector::start);
+    }
+
+    @Override
+    public synchronized void stop() {
+        running = false;
+        feeds.values().forEach(Reflector::stop);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** First to start and last to stop, since everything else reads it. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.careen.kube.client;
+
+import dev.careen.util.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+
+/** Reads long answers one object at a time. */
+final class JsonStreams {
+    private JsonStreams() {}
+
+    /** Hands over each of a list's items, and returns the list's metadata. */
+    static JsonNode items(InputStream list, Consumer<JsonNode> each) throws IOException {
+        JsonNode metadata = null;
+        try (JsonParser parser = Json.MAPPER.createParser(list)) {
+            parser.nextToken();
+            for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+                if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
+                    while (parser.nextToken() == JsonToken.START_OBJECT) {
+                        each.accept(Json.MAPPER.readTree(parser));
+                    }
+                } else if (field.equals("metadata")) {
+                    metadata = Json.MAPPER.readTree(parser);
+                } else {
+                    parser.skipChildren();
+                }
+            }
+        }
+        if (metadata == null) {
+            throw new IOException("the answer is not a list");
+        }
+        return metadata;
+    }
+
+    /** Hands over each top-level value, and returns how many there were. */
+    static long values(InputStream stream, Consumer<JsonNode> each) {
+        long count = 0;
+        try (JsonParser parser = Json.MAPPER.createParser(stream)) {
+            for (; parser.nextToken() != null; count++) {
+                each.accept(Json.MAPPER.readTree(parser));
+            }
+        }
+        return count;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.careen.kube.client;
+
+import dev.careen.kube.client.Transport.Exchange;
+import dev.careen.kube.meta.Address;
+import dev.careen.util.Json;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.RequestBody;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The API server under one identity, in plain JSON: the client's generated models reject fields that they do not know
+ * and send collections that nobody set. Every call has a deadline, throws {@link ApiFailure}, and is audited if it
+ * changed something.
+ */
+public final class KubeApi {
+    /** Tells Careen's writes from everyone else's in {@code managedFields}. */
+    public static final String FIELD_MANAGER = "careen";
+
+    private static final String JSON = "application/json";
+    private static final String METADATA = "application/json;as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1," + JSON;
+    private static final String PAGE = "500";
+
+    private final Transport transport;
+    private final String actor;
+    private final Duration timeout;
+    private final boolean dryRun;
+    private final BooleanSupplier mayWrite;
+
+    KubeApi(Transport transport, String actor, Duration timeout) {
+        this(transport, actor, timeout, false, () -> true);
+    }
+
+    private KubeApi(Transport transport, String actor, Duration timeout, boolean dryRun, BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
+        this.transport = transport;
+        this.actor = actor;
+        this.timeout = timeout;
+        this.dryRun = dryRun;
+    }
+
+    /** The same identity, but if asked every write is only checked by the server. */
+    public KubeApi dryRun(boolean wanted) {
+        return new KubeApi(transport, actor, timeout, dryRun || wanted, mayWrite);
+    }
+
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    /** The same identity, with another name in Careen's audit log. */
+    public KubeApi auditedAs(String name) {
+        return new KubeApi(transport, name, timeout, dryRun, mayWrite);
+    }
+
+    /** The same identity, but a write is not sent once the condition has lapsed, as a Lease does. */
+    public KubeApi onlyWhile(BooleanSupplier condition) {
+        return new KubeApi(transport, actor, timeout, dryRun, condition);
+    }
+
+    public KubeApi within(Duration deadline) {
+        return new KubeApi(transport, actor, deadline, dryRun, mayWrite);
+    }
+
+    public JsonNode get(Address address) {
+        return transport.call(read("get", address, JSON, timeout), (body, cancel) -> Json.MAPPER.readTree(body));
+    }
+
+    public Optional<JsonNode> find(Address address) {
+        try {
+            return Optional.of(get(address));
+        } catch (ApiFailure failure) {
+            if (failure.isNotFound()) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    /** Reads a path that is no resource, such as discovery's {@code /apis}. */
+    public JsonNode getPath(String path, String accept) {
+        UnaryOperator<HttpUrl> url =
+                server -> server.newBuilder().addPathSegments(path.substring(1)).build();
+        var exchange = new Exchange("get", path, path, url, "GET", null, accept, timeout);
+        return transport.call(exchange, (body, cancel) -> Json.MAPPER.readTree(body));
+    }
+
+    /** Hands over a consistent list object by object, never holding a whole page, and returns its version. */
+    public String list(Address address, Consumer<JsonNode> each) {
+        return list(address, false, each);
+    }
+
+    public String list(Address address, boolean metadataOnly, Consumer<JsonNode> each) {
+        String accept = metadataOnly ? METADATA.formatted("List") : JSON;
+        JsonNode page = Json.object();
+        do {
+            Address next = address.with("limit", PAGE).with("continue", Json.text(page, "continue"));
+            page = transport.call(read("list", next, accept, timeout), (body, cancel) -> JsonStreams.items(body, each));
+        } while (!Json.text(page, "continue").isEmpty());
+        return Json.text(page, "resourceVersion");
+    }
+
+    /**
+     * Hands over watch events until the server ends the stream.
+     *
+     * @param opened is called once the server accepts, with a way to end the watch from another thread
+     */
+    public void watch(Address address, boolean metadataOnly, Consumer<Runnable> opened, Consumer<JsonNode> each) {
+        int seconds = ThreadLocalRandom.current().nextInt(300, 600);
+        Address stream = address.with("watch", "true")
+                .with("allowWatchBookmarks", "true")
+                .with("timeoutSeconds", Integer.toString(seconds));
+        String accept = metadataOnly ? METADATA.formatted("") : JSON;
+        transport.call(read("watch", stream, accept, timeout), (body, cancel) -> {
+            opened.accept(cancel);
+            return JsonStreams.values(body, each);
+        });
+    }
+
+    public JsonNode create(Address address, Object object) {
+        return write("create", "POST", address, JSON, object);
+    }
+
+    public JsonNode replace(Address address, Object object) {
+        return write("update", "PUT", address, JSON, object);
+    }
+
+    /** A {@code metadata.resourceVersion} or {@code metadata.uid} in the patch is a precondition. */
+    public JsonNode mergePatch(Address address, Object patch) {
+        return write("patch", "PATCH", address, "application/merge-patch+json", patch);
+    }
+
+    public JsonNode strategicPatch(Address address, Object patch) {
+        return write("patch", "PATCH", address, "application/strategic-merge-patch+json", patch);
+    }
+
+    public JsonNode delete(Address address, DeleteOptions options) {
+        // The server ignores the query's dryRun when there is a body, and would really delete.
+        return write(
+                address.name().isEmpty() ? "deletecollection" : "delete",
+                "DELETE",
+                address,
+                JSON,
+                options.toJson(dryRun));
+    }
+
+    private static Exchange read(String verb, Address address, String accept, Duration deadline) {
+        return new Exchange(verb, address.what(), address.toString(), address::on, "GET", null, accept, deadline);
+    }
+
+    private JsonNode write(String verb, String method, Address address, String type, Object content) {
+        Address target = address.with("dryRun", dryRun ? "All" : "").with("fieldManager", FIELD_MANAGER);
+        RequestBody body = RequestBody.create(Json.MAPPER.writeValueAsBytes(content), MediaType.get(type));
+        var exchange = new Exchange(verb, address.what(), address.toString(), target::on, method, body, JSON, timeout);
+        if (!mayWrite.getAsBoolean()) {
+            throw ApiFailure.noAnswer(verb + " " + address, "not sent, as this replica no longer leads");
+        }
+        JsonNode answer = transport.call(exchange, (stream, cancel) -> Json.MAPPER.readTree(stream));
+        if (!dryRun) {
+            AuditLog.record(actor, verb, address, content, answer);
+        }
+        return answer;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.careen.kube.client.auth;
+
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Durations;
+import dev.careen.util.StartupFailure;
+import dev.careen.util.Threads;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The service's own credentials, read again when the server rejects them, so that rotation needs no restart. */
+public final class ServiceIdentity implements Identity {
+    private static final Duration LEAST_INTERVAL = Duration.ofSeconds(1);
+
+    private final Supplier<AuthenticatedClient> source;
+    private final Duration deadline;
+    private final DeduplicatingLogger problems = new DeduplicatingLogger(ServiceIdentity.class, "Renewing the service's credentials");
+    private volatile AuthenticatedClient link;
+    private long renewedAt = System.nanoTime() - LEAST_INTERVAL.toNanos();
+
+    public ServiceIdentity(Supplier<AuthenticatedClient> source, Duration deadline) {
+        this.source = source;
+        this.deadline = deadline;
+        this.link = read();
+    }
+
+    @Override
+    public AuthenticatedClient link() {
+        return link;
+    }
+
+    @Override
+    public synchronized Optional<AuthenticatedClient> renew(AuthenticatedClient rejected) {
+        if (link.equals(rejected) && System.nanoTime() - renewedAt >= LEAST_INTERVAL.toNanos()) {
+            try {
+                link = read();
+                problems.clear();
+            } catch (StartupFailure failure) {
+                problems.raise(String.valueOf(failure.getMessage()));
+            }
+            renewedAt = System.nanoTime();
+        }
+        return link.equals(rejected) ? Optional.empty() : Optional.of(link);
+    }
+
+    /** On a thread of its own, because the client waits for an exec plugin without limit. */
+    private AuthenticatedClient read() {
+        try {
+            return CompletableFuture.supplyAsync(source, work -> Threads.start("credentials", work))
+                    .orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof StartupFailure known
+                    ? known
+                    : new StartupFailure("the kubeconfig gave no credentials within " + Durations.format(deadline));
+        }
+    }
+}

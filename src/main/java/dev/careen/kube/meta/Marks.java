@@ -1,0 +1,34 @@
+package dev.careen.kube.meta;
+
+/** The labels, annotations and taints that Careen leaves on objects, or that features read from each other. */
+public final class Marks {
+    /** On a node: who cordoned it, why and when. */
+    public static final String CORDON = "careen.dev/cordon";
+
+    /** On a node: the maintenance that holds it, and what must be undone. */
+    public static final String HOLD = "careen.dev/hold";
+
+    /** A PreferNoSchedule taint on a node that waits its turn. The value is the maintenance's name. */
+    public static final String QUEUED = "careen.dev/queued";
+
+    /** On a node, by Careen's load balancer: {@link #SERVING} while it is a backend, and then {@link #DRAINED}. */
+    public static final String BALANCER = "careen.dev/balancer";
+
+    public static final String SERVING = "serving";
+    public static final String DRAINED = "drained";
+
+    /** On a pod that was let go by its ReplicaSet so that its replacement starts first. */
+    public static final String SURGE = "careen.dev/surge";
+
+    /** On a pod of a Job that Careen runs, just before its eviction. The value is the maintenance's name. */
+    public static final String EVICTED_BY = "careen.dev/evicted-by";
+
+    /** The {@code spec.managedBy} of the Jobs that Careen runs. */
+    public static final String JOB_MANAGER = "careen.dev/jobs";
+
+    public static final String JOB_TRACKING = "batch.kubernetes.io/job-tracking";
+    public static final String TEMPLATE_HASH = "pod-template-hash";
+    public static final String EXCLUDE_FROM_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
+
+    private Marks() {}
+}

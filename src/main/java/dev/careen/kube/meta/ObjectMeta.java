@@ -1,0 +1,136 @@
+package dev.careen.kube.meta;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.careen.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An object's metadata. The namespace of a cluster-scoped object is empty, and only the annotations that Careen acts
+ * on are kept.
+ *
+ * @param deleted the deletion timestamp, which already includes the grace period
+ */
+public record ObjectMeta(
+        String namespace,
+        String name,
+        String uid,
+        long version,
+        long generation,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable OwnerReference controller,
+        List<String> finalizers,
+        Instant created,
+        @Nullable Instant deleted,
+        long deletionGraceSeconds)
+        implements KubeObject {
+
+    /** A century. The API server takes values that would overflow a time. */
+    private static final long LONGEST_GRACE_SECONDS = Duration.ofDays(36_500).toSeconds();
+
+    private static final List<String> KEPT_ANNOTATIONS = List.of(
+            "careen.dev/", "karpenter.sh/do-not-", "cluster-autoscaler.kubernetes.io/", "kubernetes.io/config.mirror");
+
+    /** Reads the metadata of a whole object. */
+    public static ObjectMeta from(JsonNode object) {
+        JsonNode json = object.path("metadata");
+        Map<String, String> annotations = new HashMap<>();
+        json.path("annotations").forEachEntry((key, value) -> {
+            if (KEPT_ANNOTATIONS.stream().anyMatch(key::startsWith)) {
+                annotations.put(key, Json.text(value));
+            }
+        });
+        return new ObjectMeta(
+                Json.text(json, "namespace").intern(),
+                Json.text(json, "name"),
+                Json.text(json, "uid"),
+                version(Json.text(json, "resourceVersion")),
+                json.path("generation").longValue(0),
+                Interned.once(Json.stringMap(json.path("labels"))),
+                annotations.isEmpty() ? Map.of() : Interned.once(Map.copyOf(annotations)),
+                OwnerReference.controllerIn(json.path("ownerReferences")),
+                Json.strings(json.path("finalizers")),
+                requireNonNullElse(Json.time(json, "creationTimestamp"), Instant.EPOCH),
+                Json.time(json, "deletionTimestamp"),
+                Math.min(json.path("deletionGracePeriodSeconds").longValue(0), LONGEST_GRACE_SECONDS));
+    }
+
+    /** The versions of one resource are integers that only grow. Where an aggregated API has others, they read as 0. */
+    public static long version(String resourceVersion) {
+        try {
+            return Long.parseLong(resourceVersion);
+        } catch (NumberFormatException opaque) {
+            return 0;
+        }
+    }
+
+    public static String key(String namespace, String name) {
+        return namespace.isEmpty() ? name : namespace + "/" + name;
+    }
+
+    /** {@code namespace/name}, or the name alone. */
+    public String key() {
+        return key(namespace, name);
+    }
+
+    public boolean isTerminating() {
+        return deleted != null;
+    }
+
+    /** Empty if absent. */
+    public String annotation(String key) {
+        return annotations.getOrDefault(key, "");
+    }
+
+    /** A merge patch that applies only to this very version of the object. */
+    public ObjectNode guardedPatch() {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("resourceVersion", Long.toString(version));
+        return patch;
+    }
+
+    @Override
+    public ObjectMeta meta() {
+        return this;
+    }
+
+    public ObjectMeta withName(String other) {
+        return new ObjectMeta(
+                namespace,
+                other,
+                uid,
+                version,
+                generation,
+                labels,
+                annotations,
+                controller,
+                finalizers,
+                created,
+                deleted,
+                deletionGraceSeconds);
+    }
+
+    public ObjectMeta withLabels(Map<String, String> others) {
+        return new ObjectMeta(
+                namespace,
+                name,
+                uid,
+                version,
+                generation,
+                others,
+                annotations,
+                controller,
+                finalizers,
+                created,
+                deleted,
+                deletionGraceSeconds);
+    }
+}

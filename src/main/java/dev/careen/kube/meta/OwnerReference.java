@@ -1,0 +1,36 @@
+package dev.careen.kube.meta;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.careen.util.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The controller of an object, in that object's namespace. */
+public record OwnerReference(String apiVersion, String kind, String name, String uid) {
+    public OwnerReference {
+        requireNonNull(apiVersion);
+        requireNonNull(kind);
+        requireNonNull(name);
+        requireNonNull(uid);
+    }
+
+    static @Nullable OwnerReference controllerIn(JsonNode references) {
+        for (JsonNode reference : references) {
+            if (Json.flag(reference, "controller")) {
+                return Interned.once(new OwnerReference(
+                        Json.text(reference, "apiVersion"),
+                        Json.text(reference, "kind"),
+                        Json.text(reference, "name"),
+                        Json.text(reference, "uid")));
+            }
+        }
+        return null;
+    }
+
+    /** Compares the group too: other projects have kinds called DaemonSet and StatefulSet. */
+    public boolean is(Resource resource) {
+        return kind.equals(resource.kind())
+                && apiVersion.substring(0, Math.max(apiVersion.indexOf('/'), 0)).equals(resource.group());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.careen.kube.meta;
+
+import dev.careen.util.Json;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A collection that the API server serves. The core group is empty. */
+public record Resource(String group, String version, String plural, String kind) {
+    public static final Resource NODES = new Resource("", "v1", "nodes", "Node");
+    public static final Resource PODS = new Resource("", "v1", "pods", "Pod");
+    public static final Resource NAMESPACES = new Resource("", "v1", "namespaces", "Namespace");
+    public static final Resource SERVICES = new Resource("", "v1", "services", "Service");
+    public static final Resource EVENTS = new Resource("", "v1", "events", "Event");
+    public static final Resource CONFIG_MAPS = new Resource("", "v1", "configmaps", "ConfigMap");
+    public static final Resource JOBS = new Resource("batch", "v1", "jobs", "Job");
+    public static final Resource MAINTENANCES = new Resource("careen.dev", "v1", "maintenances", "Maintenance");
+
+    public String apiVersion() {
+        return group.isEmpty() ? version : group + "/" + version;
+    }
+
+    public Address all() {
+        return in("");
+    }
+
+    public Address in(String namespace) {
+        return new Address(this, namespace, "", "", Map.of());
+    }
+
+    public Address named(String name) {
+        return all().named(name);
+    }
+
+    /** The start of a new object: its {@code apiVersion} and {@code kind}. */
+    public ObjectNode newObject() {
+        return Json.object().put("apiVersion", apiVersion()).put("kind", kind);
+    }
+
+    /** As kubectl names it: {@code deployments.apps}. */
+    @Override
+    public String toString() {
+        return group.isEmpty() ? plural : plural + "." + group;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.careen.kube.meta.selector;
+
+import dev.careen.util.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A label selector: every requirement must hold. */
+public record Selector(List<Requirement> requirements) {
+    public static final Selector EVERYTHING = new Selector(List.of());
+    public static final Selector NOTHING = new Selector(List.of(new Requirement("", "In", List.of())));
+
+    /** Reads kubectl's syntax, such as {@code pool in (a,b),!spot}. */
+    public static Selector parse(String text) {
+        return SelectorSyntax.parse(text);
+    }
+
+    /** Reads a LabelSelector: an absent one selects nothing, and an empty one everything. */
+    public static Selector from(JsonNode json) {
+        if (!json.isObject()) {
+            return NOTHING;
+        }
+        return of(Json.stringMap(json.path("matchLabels")))
+                .and(Json.list(json.path("matchExpressions"), Requirement::from));
+    }
+
+    public static Selector of(Map<String, String> labels) {
+        return new Selector(new TreeMap<>(labels)
+                .entrySet().stream()
+                        .map(label -> Requirement.equal(label.getKey(), label.getValue()))
+                        .toList());
+    }
+
+    public Selector and(List<Requirement> more) {
+        return more.isEmpty()
+                ? this
+                : new Selector(
+                        Stream.concat(requirements.stream(), more.stream()).toList());
+    }
+
+    public boolean matches(Map<String, String> labels) {
+        for (Requirement requirement : requirements) {
+            if (!requirement.matches(labels)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public boolean mentions(String key) {
+        return requirements.stream().anyMatch(requirement -> requirement.key().equals(key));
+    }
+}

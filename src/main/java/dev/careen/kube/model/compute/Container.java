@@ -1,0 +1,35 @@
+package dev.careen.kube.model.compute;
+
+import dev.careen.util.Json;
+import tools.jackson.databind.JsonNode;
+
+/** What one container asks for. A sidecar is an init container that keeps running. */
+public record Container(String name, Amounts requests, Amounts limits, boolean sidecar) {
+    static Container from(JsonNode json, JsonNode podStatus, boolean init) {
+        String name = Json.text(json, "name");
+        boolean sidecar = init && Json.text(json, "restartPolicy").equals("Always");
+        Amounts limits = Amounts.from(json.at("/resources/limits"));
+        // The API server does this for pods, but leaves templates as they were written.
+        Amounts requests = Amounts.from(json.at("/resources/requests")).orElse(limits);
+        Container declared = new Container(name, requests, limits, sidecar);
+        for (JsonNode status : podStatus.path(init ? "initContainerStatuses" : "containerStatuses")) {
+            if ((sidecar || !init)
+                    && status.has("resources")
+                    && Json.text(status, "name").equals(name)) {
+                return declared.resized(status, podStatus);
+            }
+        }
+        return declared;
+    }
+
+    /** During a resize a container holds the most of what it has and what it is promised. */
+    private Container resized(JsonNode status, JsonNode podStatus) {
+        Amounts held =
+                Amounts.from(status.at("/resources/requests")).max(Amounts.from(status.path("allocatedResources")));
+        Amounts enforced = Amounts.from(status.at("/resources/limits"));
+        return Json.text(Json.condition(podStatus, "PodResizePending"), "reason")
+                        .equals("Infeasible")
+                ? new Container(name, held, enforced, sidecar)
+                : new Container(name, requests.max(held), limits.max(enforced), sidecar);
+    }
+}

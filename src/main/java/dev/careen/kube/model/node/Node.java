@@ -1,0 +1,125 @@
+package dev.careen.kube.model.node;
+
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Condition;
+import dev.careen.kube.meta.Index;
+import dev.careen.kube.meta.Interned;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.compute.Amounts;
+import dev.careen.util.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A node.
+ *
+ * @param cordon the record of the present cordon; null if there is none, or if someone else set it
+ * @param heldBy the name of the maintenance that holds it, or empty
+ */
+public record Node(
+        ObjectMeta meta,
+        boolean cordoned,
+        @Nullable CordonMark cordon,
+        String heldBy,
+        List<Taint> taints,
+        Amounts allocatable,
+        Map<String, Condition> conditions,
+        List<String> internalAddresses,
+        List<String> podCidrs)
+        implements KubeObject {
+
+    public static final String ZONE = "topology.kubernetes.io/zone";
+    public static final String HOSTNAME = "kubernetes.io/hostname";
+    /** Nodes that carry a mark of Careen's, by the maintenances that left them. */
+    public static final Index<Node> BY_MAINTENANCE = new Index<>(Node::markedBy);
+
+    public static final Kind<Node> KIND = Kind.of(Resource.NODES, Node::from).indexed(BY_MAINTENANCE);
+
+    public static Node from(JsonNode json) {
+        ObjectMeta meta = ObjectMeta.from(json);
+        JsonNode spec = json.path("spec");
+        JsonNode status = json.path("status");
+        boolean cordoned = Json.flag(spec, "unschedulable");
+        JsonNode hold = Json.readOrNull(meta.annotations().get(Marks.HOLD), JsonNode.class);
+        return new Node(
+                meta,
+                cordoned,
+                cordoned && !cordonedByOthers(json)
+                        ? Json.readOrNull(meta.annotations().get(Marks.CORDON), CordonMark.class)
+                        : null,
+                hold == null ? "" : Json.text(hold, "maintenance"),
+                Json.list(spec.path("taints"), Taint::from),
+                Interned.once(Amounts.from(status.path("allocatable"))),
+                Condition.byType(status.path("conditions")),
+                status.path("addresses")
+                        .valueStream()
+                        .filter(address -> Json.text(address, "type").equals("InternalIP"))
+                        .map(address -> Json.text(address, "address"))
+                        .toList(),
+                Json.strings(spec.path("podCIDRs")));
+    }
+
+    /** Careen's annotation outlives an uncordon and a new cordon by kubectl, but its ownership of the field does not. */
+    private static boolean cordonedByOthers(JsonNode json) {
+        List<String> managers = json.at("/metadata/managedFields")
+                .valueStream()
+                .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:unschedulable"))
+                .map(entry -> Json.text(entry, "manager"))
+                .toList();
+        return !managers.isEmpty() && !managers.contains(KubeApi.FIELD_MANAGER);
+    }
+
+    public Address address() {
+        return Resource.NODES.named(name());
+    }
+
+    public Ref ref() {
+        return Ref.of("Node", this);
+    }
+
+    /** Empty if it has none. */
+    public String zone() {
+        return meta.labels()
+                .getOrDefault(ZONE, meta.labels().getOrDefault("failure-domain.beta.kubernetes.io/zone", ""));
+    }
+
+    public boolean isReady() {
+        return readiness().equals("True");
+    }
+
+    /** The status of the Ready condition: True, False, or Unknown when the kubelet is silent. */
+    public String readiness() {
+        Condition ready = conditions.get("Ready");
+        return ready == null ? "Unknown" : ready.status();
+    }
+
+    /** Any value of the label but {@code false} excludes it. */
+    public boolean isExcludedFromBalancers() {
+        return !meta.labels()
+                .getOrDefault(Marks.EXCLUDE_FROM_BALANCERS, "false")
+                .equalsIgnoreCase("false");
+    }
+
+    public boolean hasTaint(String key) {
+        return taints.stream().anyMatch(taint -> taint.key().equals(key));
+    }
+
+    public Set<String> markedBy() {
+        Set<String> names = new HashSet<>();
+        names.add(heldBy);
+        taints.stream().filter(taint -> taint.key().equals(Marks.QUEUED)).forEach(taint -> names.add(taint.value()));
+        conditions.values().forEach(condition -> names.add(condition.maintenance()));
+        names.remove("");
+        return names;
+    }
+}

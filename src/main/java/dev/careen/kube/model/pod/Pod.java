@@ -1,0 +1,109 @@
+package dev.careen.kube.model.pod;
+
+import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Index;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.OwnerReference;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.PodsByLabel;
+import dev.careen.util.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A pod. {@code node} is empty until it is scheduled. */
+public record Pod(
+        ObjectMeta meta,
+        String node,
+        PodSpec spec,
+        PodStatus status,
+        @Nullable SurgeMark surge) implements KubeObject {
+    public static final Index<Pod> BY_NODE = Index.by(Pod::node);
+    public static final Index<Pod> BY_OWNER =
+            Index.by(pod -> pod.owner().map(OwnerReference::uid).orElse(""));
+    /** Pods that carry a mark of Careen's, by the maintenance that left it. */
+    public static final Index<Pod> BY_MAINTENANCE = Index.by(Pod::markedBy);
+
+    public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
+            .indexed(BY_NODE)
+            .indexed(BY_OWNER)
+            .indexed(PodsByLabel.ALIKE)
+            .indexed(PodsByLabel.AVOIDING)
+            .indexed(BY_MAINTENANCE);
+
+    public static Pod from(JsonNode json) {
+        ObjectMeta meta = ObjectMeta.from(json);
+        return new Pod(
+                meta,
+                Json.text(json.path("spec"), "nodeName").intern(),
+                PodSpec.from(json.path("spec"), json.path("status")),
+                PodStatus.from(json.path("status")),
+                meta.labels().containsKey(Marks.TEMPLATE_HASH)
+                        ? null
+                        : Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class));
+    }
+
+    /** Its controller, or during a surge the one that it will return to. */
+    public Optional<OwnerReference> owner() {
+        return Optional.ofNullable(surge != null ? surge.owner() : meta.controller());
+    }
+
+    /** The maintenance that left a mark on it, or empty. */
+    public String markedBy() {
+        return surge != null ? surge.maintenance() : meta.annotation(Marks.EVICTED_BY);
+    }
+
+    public String uid() {
+        return meta.uid();
+    }
+
+    public Address address() {
+        return Resource.PODS.in(namespace()).named(name());
+    }
+
+    public Ref ref() {
+        return Ref.of("Pod", this);
+    }
+
+    public Pod on(String otherNode) {
+        return new Pod(meta, otherNode, spec, status, surge);
+    }
+
+    public Pod renamed(String otherName) {
+        return new Pod(meta.withName(otherName), node, spec, status, surge);
+    }
+
+    public boolean isTerminal() {
+        return PodStatus.isTerminal(status.phase());
+    }
+
+    /** Neither finished nor being deleted. */
+    public boolean isActive() {
+        return !isTerminal() && !meta.isTerminating();
+    }
+
+    public boolean isReady() {
+        return isActive() && status.readySince() != null;
+    }
+
+    public boolean isMirror() {
+        return meta.annotations().containsKey("kubernetes.io/config.mirror");
+    }
+
+    /** The claims that it mounts, those of its ephemeral volumes included. */
+    public List<String> claims() {
+        PodVolumes storage = spec.storage();
+        return storage.ephemeral().isEmpty()
+                ? storage.claims()
+                : Stream.concat(
+                                storage.claims().stream(),
+                                storage.ephemeral().stream().map(volume -> name() + "-" + volume))
+                        .toList();
+    }
+}

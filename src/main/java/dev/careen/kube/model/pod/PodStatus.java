@@ -1,0 +1,55 @@
+package dev.careen.kube.model.pod;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.careen.util.Json;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * How a pod is doing.
+ *
+ * @param readySince null unless it is Ready
+ * @param finishedAt when a Succeeded or Failed pod was last heard of, if its status says
+ * @param unschedulable the scheduler's message while it finds no node and has nominated none
+ */
+public record PodStatus(
+        String phase,
+        String reason,
+        @Nullable Instant readySince,
+        @Nullable Instant finishedAt,
+        String unschedulable) {
+
+    static PodStatus from(JsonNode status) {
+        String phase = Json.text(status, "phase", "Pending").intern();
+        JsonNode ready = Json.condition(status, "Ready");
+        JsonNode scheduled = Json.condition(status, "PodScheduled");
+        boolean stuck = Json.text(scheduled, "reason").equals("Unschedulable") && !status.has("nominatedNodeName");
+        return new PodStatus(
+                phase,
+                Json.text(status, "reason").intern(),
+                Json.isTrue(ready) ? requireNonNullElse(Json.time(ready, "lastTransitionTime"), Instant.EPOCH) : null,
+                isTerminal(phase) ? lastSign(status) : null,
+                stuck ? Json.text(scheduled, "message", "no node fits") : "");
+    }
+
+    static boolean isTerminal(String phase) {
+        return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+
+    private static @Nullable Instant lastSign(JsonNode status) {
+        Stream<JsonNode> ends = Stream.of("containerStatuses", "initContainerStatuses")
+                .flatMap(field -> status.path(field).valueStream())
+                .map(container -> container.at("/state/terminated/finishedAt"));
+        Stream<JsonNode> changes =
+                status.path("conditions").valueStream().map(condition -> condition.path("lastTransitionTime"));
+        return Stream.concat(Stream.concat(ends, changes), Stream.of(status.path("startTime")))
+                .filter(JsonNode::isString)
+                .map(time -> Instant.parse(time.asString()))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.careen.kube.model.pod;
+
+import dev.careen.kube.meta.Interned;
+import dev.careen.kube.meta.selector.Requirement;
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.node.NodeAffinity;
+import dev.careen.kube.model.node.Taint;
+import dev.careen.kube.model.node.Toleration;
+import dev.careen.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The hard rules on where a pod may run.
+ *
+ * @param crossNamespace whether any pod affinity term, even a preferred one, reaches beyond the pod's namespace
+ * @param scheduler empty for the default one
+ * @param unsimulated what else decides the place: scheduling gates and device claims
+ */
+public record SchedulingConstraints(
+        Selector nodeSelector,
+        NodeAffinity nodeAffinity,
+        List<Toleration> tolerations,
+        List<PodAffinityTerm> affinity,
+        List<PodAffinityTerm> antiAffinity,
+        List<TopologySpreadConstraint> spread,
+        List<HostPort> hostPorts,
+        boolean crossNamespace,
+        String scheduler,
+        List<String> unsimulated) {
+
+    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+
+    static SchedulingConstraints from(JsonNode spec) {
+        JsonNode together = spec.at("/affinity/podAffinity");
+        JsonNode apart = spec.at("/affinity/podAntiAffinity");
+        boolean crossNamespace = Stream.of(together, apart)
+                .flatMap(rules -> Stream.concat(
+                        rules.path(REQUIRED).valueStream(),
+                        rules.path(PREFERRED).valueStream().map(term -> term.path("podAffinityTerm"))))
+                .map(PodAffinityTerm::from)
+                .anyMatch(PodAffinityTerm::isCrossNamespace);
+        String scheduler = Json.text(spec, "schedulerName");
+        return Interned.once(new SchedulingConstraints(
+                Selector.of(Json.stringMap(spec.path("nodeSelector"))),
+                NodeAffinity.from(spec.at("/affinity/nodeAffinity").path(REQUIRED)),
+                Json.list(spec.path("tolerations"), Toleration::from),
+                Json.list(together.path(REQUIRED), PodAffinityTerm::from),
+                Json.list(apart.path(REQUIRED), PodAffinityTerm::from),
+                TopologySpreadConstraint.enforcedIn(spec.path("topologySpreadConstraints")),
+                HostPort.allIn(spec),
+                crossNamespace,
+                scheduler.equals("default-scheduler") ? "" : scheduler,
+                unsimulated(spec)));
+    }
+
+    private static List<String> unsimulated(JsonNode spec) {
+        List<String> found = new ArrayList<>();
+        spec.path("schedulingGates").forEach(gate -> found.add("the scheduling gate " + Json.text(gate, "name")));
+        spec.path("resourceClaims").forEach(claim -> found.add("the device claim " + Json.text(claim, "name")));
+        return List.copyOf(found);
+    }
+
+    static List<Requirement> byLabelKeys(List<String> keys, String operator, Map<String, String> labels) {
+        return keys.stream()
+                .filter(labels::containsKey)
+                .map(key -> new Requirement(key, operator, List.of(labels.getOrDefault(key, ""))))
+                .toList();
+    }
+
+    public boolean tolerates(Taint taint) {
+        return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
+    }
+
+    public boolean wants(Node node) {
+        return nodeSelector.matches(node.meta().labels()) && nodeAffinity.matches(node);
+    }
+
+    /** These rules with a runtime class's, as admission adds them. */
+    public SchedulingConstraints and(RuntimeClass runtime) {
+        return and(runtime.nodeSelector(), runtime.tolerations());
+    }
+
+    public SchedulingConstraints and(Selector moreLabels, List<Toleration> moreTolerations) {
+        return new SchedulingConstraints(
+                nodeSelector.and(moreLabels.requirements()),
+                nodeAffinity,
+                Stream.concat(tolerations.stream(), moreTolerations.stream()).toList(),
+                affinity,
+                antiAffinity,
+                spread,
+                hostPorts,
+                crossNamespace,
+                scheduler,
+                unsimulated);
+    }
+}

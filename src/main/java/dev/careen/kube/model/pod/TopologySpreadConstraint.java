@@ -1,0 +1,37 @@
+package dev.careen.kube.model.pod;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.util.Json;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** A topology spread constraint that the scheduler enforces. */
+public record TopologySpreadConstraint(
+        int maxSkew,
+        String topologyKey,
+        Selector pods,
+        List<String> matchLabelKeys,
+        int minDomains,
+        boolean honoursNodeAffinity,
+        boolean honoursTaints) {
+
+    static List<TopologySpreadConstraint> enforcedIn(JsonNode constraints) {
+        return constraints
+                .valueStream()
+                .filter(json -> !Json.text(json, "whenUnsatisfiable").equals("ScheduleAnyway"))
+                .map(json -> new TopologySpreadConstraint(
+                        Json.integer(json, "maxSkew", 1),
+                        Json.text(json, "topologyKey"),
+                        Selector.from(json.path("labelSelector")),
+                        Json.strings(json.path("matchLabelKeys")),
+                        Json.integer(json, "minDomains", 1),
+                        !Json.text(json, "nodeAffinityPolicy").equals("Ignore"),
+                        Json.text(json, "nodeTaintsPolicy").equals("Honor")))
+                .toList();
+    }
+
+    public Selector podsFor(Map<String, String> labels) {
+        return pods.and(SchedulingConstraints.byLabelKeys(matchLabelKeys, "In", labels));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.careen.kube.model.service;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.kube.meta.Index;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Resource;
+import dev.careen.util.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Some of a Service's ready endpoints. {@code service} is that Service's key. */
+public record EndpointSlice(ObjectMeta meta, String service, List<Endpoint> ready) implements KubeObject {
+    /** {@code pod} is a name in the slice's namespace. Either part is empty if the slice does not say. */
+    public record Endpoint(String pod, String node) {}
+
+    public static final Index<EndpointSlice> BY_SERVICE = Index.by(EndpointSlice::service);
+    /** By the nodes that have a ready endpoint in it. */
+    public static final Index<EndpointSlice> BY_NODE =
+            new Index<>(slice -> slice.ready.stream().map(Endpoint::node).collect(toSet()));
+
+    public static final Kind<EndpointSlice> KIND = Kind.of(
+                    new Resource("discovery.k8s.io", "v1", "endpointslices", "EndpointSlice"), EndpointSlice::from)
+            .indexed(BY_SERVICE)
+            .indexed(BY_NODE);
+
+    static EndpointSlice from(JsonNode json) {
+        ObjectMeta meta = ObjectMeta.from(json);
+        String service = meta.labels().get("kubernetes.io/service-name");
+        List<Endpoint> ready = json.path("endpoints")
+                .valueStream()
+                .filter(endpoint -> endpoint.at("/conditions/ready").booleanValue(true))
+                .map(endpoint -> new Endpoint(
+                        Json.text(endpoint.path("targetRef"), "kind").equals("Pod")
+                                ? Json.text(endpoint.path("targetRef"), "name")
+                                : "",
+                        Json.text(endpoint, "nodeName").intern()))
+                .toList();
+        return new EndpointSlice(meta, service == null ? "" : ObjectMeta.key(meta.namespace(), service), ready);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.careen.kube.model.workload;
+
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.util.Json;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A PodDisruptionBudget with its controller's figures.
+ *
+ * @param minAvailable a number, a percentage, or empty; likewise {@code maxUnavailable}
+ * @param processed whether the figures are those of the present spec
+ * @param error why the controller cannot work the figures out, or empty
+ */
+public record PodDisruptionBudget(
+        ObjectMeta meta,
+        Selector selector,
+        String minAvailable,
+        String maxUnavailable,
+        boolean alwaysAllowsUnhealthy,
+        boolean processed,
+        int expected,
+        int desiredHealthy,
+        int currentHealthy,
+        int allowed,
+        String error)
+        implements KubeObject {
+
+    public static final Kind<PodDisruptionBudget> KIND =
+            Kind.of(new Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"), PodDisruptionBudget::from);
+
+    static PodDisruptionBudget from(JsonNode json) {
+        ObjectMeta meta = ObjectMeta.from(json);
+        JsonNode spec = json.path("spec");
+        JsonNode status = json.path("status");
+        JsonNode condition = Json.condition(status, "DisruptionAllowed");
+        return new PodDisruptionBudget(
+                meta,
+                Selector.from(spec.path("selector")),
+                Json.text(spec, "minAvailable"),
+                Json.text(spec, "maxUnavailable"),
+                Json.text(spec, "unhealthyPodEvictionPolicy").equals("AlwaysAllow"),
+                status.path("observedGeneration").longValue(0) >= meta.generation(),
+                Json.integer(status, "expectedPods", 0),
+                Json.integer(status, "desiredHealthy", 0),
+                Json.integer(status, "currentHealthy", 0),
+                Json.integer(status, "disruptionsAllowed", 0),
+                Json.text(condition, "reason").equals("SyncFailed")
+                        ? Json.text(condition, "message", "SyncFailed")
+                        : "");
+    }
+
+    public Ref ref() {
+        return Ref.of("PodDisruptionBudget", this);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.careen.kube.model.workload;
+
+import dev.careen.kube.meta.Index;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.OwnerReference;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.pod.PodTemplate;
+import dev.careen.util.Json;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A built-in controller of pods, or a Deployment.
+ *
+ * @param wanted how many pods it wants running now
+ * @param claimTemplates the names of a StatefulSet's volume claim templates
+ * @param ordered whether a StatefulSet creates a pod only while all before it are Ready
+ * @param recreates whether a Deployment stops its old pods before it starts new ones
+ * @param rollingOut whether a Deployment has yet to move all its pods to its latest template
+ * @param failure why it cannot create pods, where its status says
+ */
+public record Workload(
+        Resource resource,
+        ObjectMeta meta,
+        int wanted,
+        int minReadySeconds,
+        PodTemplate template,
+        List<String> claimTemplates,
+        boolean ordered,
+        boolean recreates,
+        boolean rollingOut,
+        String failure,
+        @Nullable JobFailurePolicy job)
+        implements KubeObject {
+
+    public static final Index<Workload> BY_OWNER = Index.by(workload ->
+            workload.meta.controller() == null ? "" : workload.meta.controller().uid());
+
+    public static final Kind<Workload> DEPLOYMENTS = kind(new Resource("apps", "v1", "deployments", "Deployment"));
+    public static final Kind<Workload> REPLICA_SETS =
+            kind(new Resource("apps", "v1", "replicasets", "ReplicaSet")).indexed(BY_OWNER);
+    public static final Kind<Workload> STATEFUL_SETS = kind(new Resource("apps", "v1", "statefulsets", "StatefulSet"));
+    public static final Kind<Workload> DAEMON_SETS = kind(new Resource("apps", "v1", "daemonsets", "DaemonSet"));
+    public static final Kind<Workload> REPLICATION_CONTROLLERS =
+            kind(new Resource("", "v1", "replicationcontrollers", "ReplicationController"));
+    public static final Kind<Workload> JOBS = kind(Resource.JOBS);
+    public static final List<Kind<Workload>> KINDS =
+            List.of(REPLICA_SETS, DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS, REPLICATION_CONTROLLERS, JOBS);
+
+    private static Kind<Workload> kind(Resource resource) {
+        return Kind.of(resource, json -> from(resource, json));
+    }
+
+    private static Workload from(Resource resource, JsonNode json) {
+        ObjectMeta meta = ObjectMeta.from(json);
+        JsonNode spec = json.path("spec");
+        JsonNode status = json.path("status");
+        boolean isJob = resource.equals(Resource.JOBS);
+        int wanted = isJob ? JobFailurePolicy.wanted(spec, status) : Json.integer(spec, "replicas", 1);
+        JsonNode failure = Json.condition(status, "ReplicaFailure");
+        return new Workload(
+                resource,
+                meta,
+                meta.isTerminating() ? 0 : wanted,
+                Json.integer(spec, "minReadySeconds", 0),
+                PodTemplate.from(spec.path("template")),
+                Json.list(spec.path("volumeClaimTemplates"), claim -> Json.text(claim.path("metadata"), "name")),
+                Json.text(spec, "podManagementPolicy").equals("OrderedReady"),
+                Json.text(spec.path("strategy"), "type").equals("Recreate"),
+                status.path("observedGeneration").longValue(0) < meta.generation()
+                        || Json.integer(status, "updatedReplicas", 0) < Json.integer(status, "replicas", 0),
+                Json.isTrue(failure) ? Json.text(failure, "message") : "",
+                isJob ? JobFailurePolicy.from(spec, status) : null);
+    }
+
+    /** The kind that holds this owner, if it is a built-in one. */
+    public static Optional<Kind<Workload>> kindOf(OwnerReference owner) {
+        return KINDS.stream().filter(kind -> owner.is(kind.resource())).findFirst();
+    }
+
+    public Ref ref() {
+        return Ref.of(resource.kind(), this);
+    }
+}

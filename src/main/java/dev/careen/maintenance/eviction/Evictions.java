@@ -1,0 +1,184 @@
+package dev.careen.maintenance.eviction;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.ClusterSettings;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.order.EvictionDecision;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.util.Threads;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Sends evictions in the background and remembers the answers. Forgetting them is safe: every eviction names its pod's
+ * UID, so a repeat cannot hit a successor.
+ */
+@Component
+public final class Evictions implements AutoCloseable {
+    /**
+     * On whose behalf pods are evicted.
+     *
+     * @param stillWanted asked at the last moment, since an eviction may queue behind others
+     * @param prepare runs just before the eviction
+     * @param answered hears of each answer, and is told whether more waits on it
+     */
+    public record Order(
+            KubeApi api,
+            @Nullable Long grace,
+            Predicate<Pod> stillWanted,
+            Consumer<Pod> prepare,
+            Consumer<Boolean> answered) {}
+
+    private static final Resource EVICTION = new Resource("policy", "v1", "evictions", "Eviction");
+
+    private final Map<String, EvictionAttempt> attempts = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .<String, EvictionAttempt>build()
+            .asMap();
+    private final Map<String, String> undeletable = Caffeine.newBuilder()
+            .expireAfterWrite(EvictionAttempt.SLOW_RETRY)
+            .<String, String>build()
+            .asMap();
+    /** Evictions that share a budget conflict in the API server, which then sleeps half a second; so they take turns. */
+    private final Set<String> busyBudgets = ConcurrentHashMap.newKeySet();
+
+    private final ExecutorService senders;
+    private final MeterRegistry meters;
+    private final InstantSource clock;
+
+    Evictions(ClusterSettings settings, MeterRegistry meters, InstantSource clock) {
+        this.senders = Threads.pool("eviction", settings.concurrency());
+        this.meters = meters;
+        this.clock = clock;
+        Arrays.stream(EvictionAttempt.Outcome.values())
+                .filter(outcome -> outcome != EvictionAttempt.Outcome.SENT)
+                .forEach(this::counter);
+    }
+
+    public boolean isUnderWay(Pod pod) {
+        return attemptAt(pod)
+                .filter(attempt -> attempt.isUnderWay(clock.instant()))
+                .isPresent();
+    }
+
+    /** Whether eviction refuses the pod, and deleting it has not just been refused as well. */
+    public boolean onlyDeletionIsLeft(Pod pod) {
+        return attemptAt(pod).filter(EvictionAttempt::wasRefused).isPresent() && !undeletable.containsKey(pod.uid());
+    }
+
+    public void cannotDelete(Pod pod, String why) {
+        undeletable.put(pod.uid(), why);
+    }
+
+    /** Sends the evictions that are due, those that have waited longest first. */
+    public void send(List<Pod> pods, Snapshot cluster, Order order) {
+        Instant now = clock.instant();
+        for (Pod pod : pods.stream()
+                .sorted(comparing(each -> attemptAt(each).map(EvictionAttempt::at).orElse(Instant.MIN)))
+                .toList()) {
+            List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, cluster);
+            EvictionAttempt last = attempts.get(pod.uid());
+            String lane = budgets.isEmpty() ? "" : budgets.get(0).meta().uid();
+            if ((last == null || last.isDue(pod, budgets, now)) && (lane.isEmpty() || busyBudgets.add(lane))) {
+                EvictionAttempt sent = EvictionAttempt.sent(last, EvictionAttempt.versionOf(budgets), now);
+                attempts.put(pod.uid(), sent);
+                senders.execute(() -> evict(pod, sent, lane, order));
+            }
+        }
+    }
+
+    /** What a pod whose turn it is waits for. */
+    public Wait explain(EvictionDecision decision, Snapshot cluster) {
+        Pod pod = decision.pod();
+        String refusal = attemptAt(pod).map(EvictionAttempt::explanation).orElse("");
+        List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, cluster);
+        boolean byOthers = attemptAt(pod)
+                .filter(attempt -> attempt.outcome() == EvictionAttempt.Outcome.REFUSED)
+                .isPresent();
+        String why;
+        if (undeletable.containsKey(pod.uid())) {
+            why = "is past deleteAfter, but Careen " + undeletable.get(pod.uid());
+        } else if (budgets.size() > 1) {
+            why = "cannot be evicted: the PodDisruptionBudgets "
+                    + budgets.stream().map(budget -> budget.meta().key()).collect(joining(" and ")) + " overlap on it.";
+        } else if (!byOthers && budgets.size() == 1 && !PdbEvaluation.allowsNow(budgets.get(0), pod)) {
+            why = "waits for its budget. " + PdbEvaluation.describe(budgets.get(0));
+        } else {
+            why = refusal.isEmpty() ? decision.why() : "cannot be evicted yet: " + refusal;
+        }
+        return new EvictionDecision(pod, decision.step(), why).asWait();
+    }
+
+    private void evict(Pod pod, EvictionAttempt sent, String lane, Order order) {
+        EvictionAttempt result = null;
+        try {
+            result = attempt(pod, sent, order);
+        } finally {
+            if (result == null) {
+                attempts.remove(pod.uid());
+            } else {
+                attempts.put(pod.uid(), result);
+                counter(result.outcome()).increment();
+            }
+            busyBudgets.remove(lane);
+            order.answered().accept(!lane.isEmpty() && result != null);
+        }
+    }
+
+    private @Nullable EvictionAttempt attempt(Pod pod, EvictionAttempt sent, Order order) {
+        ObjectNode eviction = EVICTION.newObject()
+                .set(
+                        "deleteOptions",
+                        DeleteOptions.ofUid(pod.uid()).withGrace(order.grace()).toJson(false));
+        eviction.putObject("metadata").put("namespace", pod.namespace()).put("name", pod.name());
+        try {
+            order.prepare().accept(pod);
+            if (!order.stillWanted().test(pod)) {
+                return null;
+            }
+            order.api().create(pod.address().sub("eviction"), eviction);
+            return sent.succeeded(clock.instant());
+        } catch (ApiFailure failure) {
+            return sent.failed(failure, clock.instant());
+        }
+    }
+
+    private Optional<EvictionAttempt> attemptAt(Pod pod) {
+        return Optional.ofNullable(attempts.get(pod.uid()));
+    }
+
+    private Counter counter(EvictionAttempt.Outcome outcome) {
+        return meters.counter("careen.evictions", "outcome", outcome.name().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public void close() {
+        senders.shutdownNow();
+    }
+}

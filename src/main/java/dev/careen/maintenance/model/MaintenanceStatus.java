@@ -1,0 +1,150 @@
+package dev.careen.maintenance.model;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.careen.plan.result.Wait;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A maintenance's status. Each node is in exactly one of the three lists, and only those that are out have detail, so
+ * that 5,000 of them fit in etcd.
+ *
+ * @param phase null until the nodes have been fixed
+ * @param summary the counts, for kubectl's column; {@code message} is the first thing it waits on
+ */
+public record MaintenanceStatus(
+        @Nullable MaintenancePhase phase,
+        String summary,
+        String message,
+        List<String> queued,
+        List<QueueWait> queueWaitingOn,
+        List<NodeStatus> out,
+        List<String> released,
+        List<Deletion> deleted,
+        int deletedCount) {
+
+    /** A pod that {@code deleteAfter} took past eviction. */
+    @Schema(name = "DeletedPod")
+    public record Deletion(String node, String pod, String uid) {}
+
+    static final MaintenanceStatus NONE = new MaintenanceStatus(null, "", "", List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+
+    private static final int MOST_DELETIONS = 250;
+    private static final int MOST_WAITS = 500;
+
+    public MaintenanceStatus {
+        summary = requireNonNullElse(summary, "");
+        message = requireNonNullElse(message, "");
+        queued = requireNonNullElse(queued, List.of());
+        queueWaitingOn = requireNonNullElse(queueWaitingOn, List.of());
+        out = requireNonNullElse(out, List.of());
+        released = requireNonNullElse(released, List.of());
+        deleted = requireNonNullElse(deleted, List.of());
+    }
+
+    public static MaintenanceStatus queueing(List<String> nodes) {
+        return NONE.withNodes(nodes, List.of(), List.of());
+    }
+
+    /** For a maintenance that cannot begin, and so has no nodes. */
+    public static MaintenanceStatus refused(String why) {
+        return new MaintenanceStatus(MaintenancePhase.Failed, "no nodes", why, List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+    }
+
+    public int size() {
+        return queued.size() + out.size() + released.size();
+    }
+
+    public Stream<NodeStatus> in(NodePhase nodePhase) {
+        return out.stream().filter(node -> node.is(nodePhase));
+    }
+
+    public boolean hasFailed() {
+        return in(NodePhase.Failed).findAny().isPresent();
+    }
+
+    public int count(NodePhase nodePhase) {
+        int listed =
+                nodePhase == NodePhase.Queued ? queued.size() : nodePhase == NodePhase.Released ? released.size() : 0;
+        return listed + (int) in(nodePhase).count();
+    }
+
+    public MaintenanceStatus withNodes(List<String> nowQueued, List<NodeStatus> nowOut, List<String> nowReleased) {
+        return new MaintenanceStatus(
+                phase, summary, message, nowQueued, queueWaitingOn, nowOut, nowReleased, deleted, deletedCount);
+    }
+
+    public MaintenanceStatus withOut(List<NodeStatus> nodes) {
+        return withNodes(queued, nodes, released);
+    }
+
+    public MaintenanceStatus with(NodeStatus node) {
+        return withOut(out.stream()
+                .map(each -> each.name().equals(node.name()) ? node : each)
+                .toList());
+    }
+
+    public MaintenanceStatus withDeletions(List<Deletion> more) {
+        List<Deletion> fresh =
+                more.stream().filter(each -> !deleted.contains(each)).toList();
+        List<Deletion> all = Stream.concat(deleted.stream(), fresh.stream()).toList();
+        List<Deletion> latest = all.subList(Math.max(0, all.size() - MOST_DELETIONS), all.size());
+        return new MaintenanceStatus(
+                phase, summary, message, queued, queueWaitingOn, out, released, latest, deletedCount + fresh.size());
+    }
+
+    /** With the phase and the summaries worked out from the nodes. */
+    public MaintenanceStatus concluded(StartDecision starts) {
+        List<QueueWait> queueWaits = queued.isEmpty() ? List.of() : starts.waits();
+        String counts = Arrays.stream(NodePhase.values())
+                .filter(each -> count(each) > 0)
+                .map(each -> count(each) + " " + each.name().toLowerCase(Locale.ROOT))
+                .collect(joining(", "));
+        Stream<Wait> waits = Stream.of(in(NodePhase.Failed), in(NodePhase.Draining))
+                .flatMap(nodes -> nodes)
+                .flatMap(node -> node.waitingOn().stream());
+        String first = Stream.concat(waits, queueWaits.stream().map(QueueWait::asWait))
+                .map(Wait::message)
+                .findFirst()
+                .orElse("");
+        int share = MOST_WAITS
+                / Math.max(1, (int)
+                        out.stream().filter(node -> !node.waitingOn().isEmpty()).count());
+        List<NodeStatus> trimmed = out.stream()
+                .map(node -> node.waiting(node.waitingOn().stream().limit(share).toList()))
+                .toList();
+        return new MaintenanceStatus(
+                phaseGiven(starts), counts, first, queued, queueWaits, trimmed, released, deleted, deletedCount);
+    }
+
+    private MaintenancePhase phaseGiven(StartDecision starts) {
+        if (hasFailed()) {
+            return MaintenancePhase.Failed;
+        }
+        if (count(NodePhase.Released) == size()) {
+            return MaintenancePhase.Completed;
+        }
+        boolean settled = count(NodePhase.Draining) == 0
+                && count(NodePhase.Drained) > 0
+                && (queued.isEmpty() || starts.needsRelease());
+        return settled ? MaintenancePhase.Drained : MaintenancePhase.Running;
+    }
+
+    /** Whether the two differ in something that must be stored at once, rather than with the next second's progress. */
+    public boolean isMilestoneAfter(MaintenanceStatus earlier) {
+        return phase != earlier.phase || !milestones().equals(earlier.milestones());
+    }
+
+    private List<Object> milestones() {
+        return List.of(
+                queued.size(),
+                deletedCount,
+                out.stream().map(node -> node.name() + node.phase()).toList());
+    }
+}

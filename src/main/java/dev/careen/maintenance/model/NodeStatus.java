@@ -1,0 +1,66 @@
+package dev.careen.maintenance.model;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Node;
+import dev.careen.plan.result.Wait;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A node that has started. A released one is kept like this, and counts as out, until it is Ready.
+ *
+ * @param uid tells the node from a new one of the same name
+ * @param elapsedSeconds how long it has been draining, not counting time paused or cut off
+ */
+public record NodeStatus(
+        String name, String uid, NodePhase phase, int total, int gone, long elapsedSeconds, List<Wait> waitingOn) {
+    public static final int MOST_WAITS = 10;
+
+    public NodeStatus {
+        waitingOn = waitingOn == null
+                ? List.of()
+                : waitingOn.stream().limit(MOST_WAITS).toList();
+    }
+
+    public static NodeStatus starting(Node node, int pods) {
+        return new NodeStatus(node.name(), node.meta().uid(), NodePhase.Draining, pods, 0, 0, List.of())
+                .waiting("is being cordoned.");
+    }
+
+    public boolean is(NodePhase other) {
+        return phase == other;
+    }
+
+    public NodeStatus in(NodePhase next, List<Wait> waits) {
+        return new NodeStatus(name, uid, next, total, gone, elapsedSeconds, waits);
+    }
+
+    public NodeStatus waiting(List<Wait> waits) {
+        return in(phase, waits);
+    }
+
+    public NodeStatus waiting(String predicate) {
+        return waiting(List.of(about(predicate)));
+    }
+
+    /** Keeps what it was waiting on, after the reason. */
+    public NodeStatus failed(Wait reason) {
+        return in(
+                NodePhase.Failed,
+                Stream.concat(Stream.of(reason), waitingOn.stream()).toList());
+    }
+
+    /** A pod that arrives raises the total, so that progress never runs backwards. */
+    public NodeStatus withRemaining(int pods) {
+        int nowGone = Math.max(gone, total - pods);
+        return new NodeStatus(name, uid, phase, nowGone + pods, nowGone, elapsedSeconds, waitingOn);
+    }
+
+    public NodeStatus withElapsed(long seconds) {
+        return new NodeStatus(name, uid, phase, total, gone, seconds, waitingOn);
+    }
+
+    public Wait about(String predicate) {
+        return new Wait(new Ref("Node", "", name), "Node " + name + " " + predicate);
+    }
+}

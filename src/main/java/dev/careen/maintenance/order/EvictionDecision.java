@@ -1,0 +1,28 @@
+package dev.careen.maintenance.order;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.result.Wait;
+
+/** What the drain does about one pod now. {@code why} says what the pod waits for, if it does. */
+public record EvictionDecision(Pod pod, Step step, String why) {
+    public enum Step {
+        EVICT,
+        SURGE,
+        /** For something in particular. */
+        WAIT,
+        /** For the pods of an earlier wave. */
+        LATER
+    }
+
+    static EvictionDecision evict(Pod pod) {
+        return new EvictionDecision(pod, Step.EVICT, "is being evicted.");
+    }
+
+    static EvictionDecision waiting(Pod pod, String why) {
+        return new EvictionDecision(pod, Step.WAIT, why);
+    }
+
+    public Wait asWait() {
+        return new Wait(pod.ref(), pod.ref() + " " + why);
+    }
+}

@@ -1,0 +1,189 @@
+package dev.careen.maintenance.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.maintenance.marks.WorkloadBaseline;
+import dev.careen.plan.check.Check;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.EvictionWave;
+import dev.careen.plan.rules.Outage;
+import dev.careen.plan.rules.Pacing;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.surge.SurgeRules;
+import dev.careen.util.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Decides, for one moment of a drain, whose turn it is. A pod goes at once unless one of these holds it, in this order:
+ *
+ * <ol>
+ *   <li>an earlier wave is still on its node;
+ *   <li>it is left to finish, or is blocked by a finding that nobody accepted;
+ *   <li>a webhook that must admit its replacement is down;
+ *   <li>it is the last ready replica of a workload that had several;
+ *   <li>it surges, and its replacement is not available yet;
+ *   <li>it is the last backend of a webhook that others still need.
+ * </ol>
+ *
+ * Budgets are not among them: the eviction API enforces those. One instance serves one pass over the draining nodes.
+ */
+public final class EvictionOrder {
+    private final DrainContext context;
+    private final DrainOptions options;
+    private final Map<String, PreDrainState> draining;
+    private final Set<String> sentNow = new HashSet<>();
+    private final Predicate<Pod> going;
+    private final WebhookOrder webhooks;
+    private final Map<String, Optional<Pod>> keepers = new HashMap<>();
+    private final Set<String> surging = new HashSet<>();
+
+    /**
+     * Prepares a pass.
+     *
+     * @param draining by node, for every maintenance, since a workload may be leaving through several
+     * @param underWay says whether a pod's eviction has been sent, which the view may not show yet
+     */
+    public EvictionOrder(DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Predicate<Pod> underWay) {
+        this.context = context;
+        this.options = options;
+        this.draining = draining;
+        this.going = underWay;
+        this.webhooks =
+                new WebhookOrder(context, options.accept(), draining, underWay.or(pod -> sentNow.contains(pod.uid())));
+    }
+
+    public List<EvictionDecision> turnsOn(String node) {
+        List<Pod> pods = context.leavingFrom(node);
+        EvictionWave current =
+                pods.stream().map(EvictionWave::of).min(Comparator.naturalOrder()).orElse(EvictionWave.ORDINARY);
+        PreDrainState departures = requireNonNull(draining.get(node));
+        List<Outage> outages = options.surge() ? Outage.among(pods, context) : List.of();
+        List<EvictionDecision> turns = new ArrayList<>();
+        for (Pod pod : pods) {
+            EvictionDecision decision = turnOf(pod, current, departures, outages);
+            if (decision.step() == EvictionDecision.Step.EVICT) {
+                sentNow.add(pod.uid());
+            }
+            turns.add(decision);
+        }
+        return turns;
+    }
+
+    private EvictionDecision turnOf(Pod pod, EvictionWave current, PreDrainState departures, List<Outage> outages) {
+        if (pod.meta().isTerminating()) {
+            return EvictionDecision.waiting(pod, whyNotGone(pod));
+        }
+        if (EvictionWave.of(pod) != current) {
+            return new EvictionDecision(
+                    pod,
+                    EvictionDecision.Step.LATER,
+                    "is " + pod.spec().priorityClassName() + ", and leaves after the less critical pods.");
+        }
+        if (pod.isTerminal()) {
+            return EvictionDecision.evict(pod);
+        }
+        if (DrainContext.awaitsCompletion(pod)) {
+            return EvictionDecision.waiting(pod, "is left to finish.");
+        }
+        Optional<Replicas> replicas = Replicas.of(pod, context.cluster());
+        return blocker(pod)
+                .or(() -> surged(pod, replicas))
+                .or(() -> webhooks.downFor(pod, departures))
+                .or(() -> replicas.flatMap(workload -> paced(pod, workload)))
+                .or(() -> replicas.filter(any -> options.surge()).flatMap(workload -> surge(pod, workload, outages)))
+                .or(() -> webhooks.stillNeeded(pod))
+                .orElseGet(() -> EvictionDecision.evict(pod));
+    }
+
+    private String whyNotGone(Pod pod) {
+        if (!pod.meta().finalizers().isEmpty()) {
+            return "is being deleted, and is held by the finalizer "
+                    + Text.some(pod.meta().finalizers()) + ".";
+        }
+        return context.cluster()
+                        .of(Node.KIND)
+                        .find(pod.node())
+                        .filter(node -> node.readiness().equals("Unknown"))
+                        .isPresent()
+                ? "is evicted, but its stop is unconfirmed: the node is unreachable, and its kubelet does not answer."
+                : "is stopping, with a grace period of " + pod.meta().deletionGraceSeconds() + "s.";
+    }
+
+    private Optional<EvictionDecision> blocker(Pod pod) {
+        return Check.ALL.stream()
+                .flatMap(check -> check instanceof Check.Guard guard ? guard.guard(pod, context) : Stream.empty())
+                .filter(finding -> finding.under(options.accept()).blocks())
+                .findFirst()
+                .map(finding -> EvictionDecision.waiting(pod, "is blocked by " + finding.code() + ". " + finding.remedy()));
+    }
+
+    private Optional<EvictionDecision> surged(Pod pod, Optional<Replicas> replicas) {
+        return Optional.ofNullable(pod.surge())
+                .map(mark -> SurgeRules.isReplaced(pod, mark, context)
+                        ? EvictionDecision.evict(pod)
+                        : EvictionDecision.waiting(
+                                pod,
+                                "leaves once its replacement is Ready. "
+                                        + MissingReplicas.causeOf(replicas.orElseThrow(), context)
+                                                .message()));
+    }
+
+    private Optional<EvictionDecision> paced(Pod pod, Replicas replicas) {
+        return keepers.computeIfAbsent(replicas.owner().uid(), uid -> keeperOf(replicas))
+                .filter(keeper -> keeper.uid().equals(pod.uid()))
+                .map(keeper -> EvictionDecision.waiting(
+                        pod,
+                        "stays until another replica of " + replicas.ref() + " is Ready. "
+                                + MissingReplicas.causeOf(replicas, context).message()));
+    }
+
+    private Optional<Pod> keeperOf(Replicas replicas) {
+        boolean hadSeveral = baselinesOf(replicas).anyMatch(baseline -> baseline.ready() > 1)
+                || replicas.pods().filter(Pod::isReady).count() > 1;
+        boolean hopeless =
+                baselinesOf(replicas).anyMatch(baseline -> baseline.isExcused(options.accept(), context.cluster()));
+        return hadSeveral && !hopeless ? Pacing.keeper(replicas, context, going) : Optional.empty();
+    }
+
+    private Optional<EvictionDecision> surge(Pod pod, Replicas replicas, List<Outage> outages) {
+        boolean planned = baselinesOf(replicas).anyMatch(WorkloadBaseline::surges);
+        if (surging.contains(replicas.owner().uid())
+                || replicas.pods().anyMatch(other -> other.isActive() && other.surge() != null)) {
+            return Optional.of(EvictionDecision.waiting(pod, "waits while another pod of " + replicas.ref() + " surges."));
+        }
+        PdbEvaluation pdb = PdbEvaluation.of(pod, context.cluster());
+        // A budget that this very drain has used up will have room again by itself.
+        boolean recovers = !planned && pdb.answer() == PdbEvaluation.Answer.EXHAUSTED;
+        if (recovers || going.test(pod) || !SurgeRules.helps(pod, pdb, outages, context)) {
+            return Optional.empty();
+        }
+        Optional<String> obstacle = SurgeRules.obstacle(pod, context, node -> draining.containsKey(node.name()));
+        if (obstacle.isPresent()) {
+            // The plan promised no outage, so an eviction is no substitute.
+            return obstacle.filter(any -> planned).map(why -> EvictionDecision.waiting(pod, "cannot surge now: " + why + "."));
+        }
+        surging.add(replicas.owner().uid());
+        return Optional.of(new EvictionDecision(pod, EvictionDecision.Step.SURGE, "leaves once its replacement is Ready."));
+    }
+
+    private Stream<WorkloadBaseline> baselinesOf(Replicas replicas) {
+        return draining.values().stream()
+                .flatMap(departures -> departures.workloads().stream())
+                .filter(baseline ->
+                        baseline.owner().uid().equals(replicas.owner().uid()));
+    }
+}

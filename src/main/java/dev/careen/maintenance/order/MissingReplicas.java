@@ -1,0 +1,91 @@
+package dev.careen.maintenance.order;
+
+import static java.util.Comparator.comparing;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.FailedCreate;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.maintenance.marks.WorkloadBaseline;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.util.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A workload that does not yet run elsewhere as it ran before.
+ *
+ * @param excused whether the caller accepted that it cannot
+ */
+public record MissingReplicas(Wait cause, boolean excused) {
+    public static List<MissingReplicas> after(String node, PreDrainState departures, DrainContext context, DrainOptions options) {
+        return departures.workloads().stream()
+                .filter(baseline -> options.waitForReplacements() || baseline.mayReturn())
+                .flatMap(baseline -> of(baseline, node, context, options).stream())
+                .toList();
+    }
+
+    private static Optional<MissingReplicas> of(WorkloadBaseline baseline, String node, DrainContext context, DrainOptions options) {
+        Replicas replicas = baseline.replicas(context.cluster());
+        int needed = replicas.atMostWanted(baseline.available());
+        // Even a caller who does not wait must know that the replacement has not come back.
+        Predicate<Pod> settled =
+                options.waitForReplacements() ? pod -> replicas.isAvailable(pod, context.now()) : Pod::isActive;
+        long elsewhere = replicas.pods()
+                .filter(pod -> !pod.node().isEmpty() && !pod.node().equals(node) && settled.test(pod))
+                .count();
+        boolean excused = baseline.isExcused(options.accept(), context.cluster());
+        if (elsewhere >= needed) {
+            return Optional.empty();
+        }
+        Wait cause = causeOf(replicas, context);
+        String figures =
+                "%s has %d of %s available elsewhere. ".formatted(replicas.ref(), elsewhere, Text.count(needed, "pod"));
+        return Optional.of(new MissingReplicas(
+                new Wait(cause.subject(), (excused ? "Accepted: " : "") + figures + cause.message()), excused));
+    }
+
+    /** Why a replacement is not available yet, in the words of whoever holds it up. */
+    static Wait causeOf(Replicas replicas, DrainContext context) {
+        List<Pod> active = replicas.pods()
+                .filter(pod -> pod.isActive() && pod.surge() == null)
+                .toList();
+        Optional<Wait> unscheduled = active.stream()
+                .filter(pod -> !pod.status().unschedulable().isEmpty())
+                .findFirst()
+                .map(pod -> new Wait(
+                        pod.ref(), pod.ref() + " is Pending: " + pod.status().unschedulable()));
+        return unscheduled
+                .or(() -> failedCreate(replicas, context.cluster())
+                        .filter(any -> active.size() < replicas.wanted().orElse(Integer.MAX_VALUE)))
+                .or(() -> active.stream()
+                        .filter(pod -> !replicas.isAvailable(pod, context.now())
+                                && !context.leaving().test(pod))
+                        .max(comparing(pod -> pod.meta().created()))
+                        .map(pod -> new Wait(pod.ref(), pod.ref() + stateOf(pod))))
+                .orElseGet(() -> new Wait(replicas.ref(), "It has not created a replacement yet."));
+    }
+
+    private static String stateOf(Pod pod) {
+        if (pod.node().isEmpty()) {
+            return " is not scheduled yet.";
+        }
+        return (pod.isReady() ? " waits out its minReadySeconds on " : " is not Ready yet on ") + pod.node() + ".";
+    }
+
+    private static Optional<Wait> failedCreate(Replicas replicas, Snapshot cluster) {
+        Optional<String> event = replicas.podOwners().stream()
+                .flatMap(uid -> cluster.of(FailedCreate.KIND).by(FailedCreate.BY_OWNER, uid).stream())
+                .max(comparing(FailedCreate::at))
+                .map(FailedCreate::message);
+        return event.or(() -> Replicas.workload(replicas.namespace(), replicas.owner(), cluster)
+                        .map(Workload::failure)
+                        .filter(text -> !text.isEmpty()))
+                .map(message -> new Wait(replicas.ref(), "FailedCreate: " + message));
+    }
+}

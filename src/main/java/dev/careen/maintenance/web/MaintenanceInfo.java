@@ -1,0 +1,99 @@
+package dev.careen.maintenance.web;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.DrainingNodes;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenancePhase;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.QueueWait;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.web.problem.Problem;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A maintenance, as the routes show it. What the status does not store is worked out here. */
+@Schema(name = "Maintenance")
+record MaintenanceInfo(
+        String name,
+        DrainSpec spec,
+        MaintenancePhase phase,
+
+        @Schema(description = "The first thing that it waits on, or why it failed")
+        String message,
+
+        String requestedBy,
+        Instant createdAt,
+
+        @Schema(description = "Whether it was deleted and is being undone")
+        boolean cancelled,
+
+        List<NodeState> nodes,
+
+        @Schema(description = "The latest pods that deleteAfter took past eviction")
+        List<MaintenanceStatus.Deletion> deleted) {
+
+    @Schema(name = "MaintenanceNode")
+    record NodeState(String name, NodePhase phase, PodCounts pods, List<Wait> waitingOn) {}
+
+    @Schema(description = "Both are 0 once a released node is back")
+    record PodCounts(int total, int gone) {}
+
+    static MaintenanceInfo of(Maintenance maintenance, Snapshot cluster) {
+        MaintenanceStatus progress = maintenance.progress();
+        Map<String, List<Wait>> queueWaits = progress.queueWaitingOn().stream()
+                .collect(groupingBy(QueueWait::node, Collectors.mapping(QueueWait::asWait, Collectors.toList())));
+        String turn = progress.phase() == null ? "The leader has yet to take it up." : "Waits for its turn.";
+        List<Wait> general = queueWaits.getOrDefault("", List.of(new Wait(maintenance.ref(), turn)));
+        DrainOptions options = maintenance.options();
+        List<NodeState> nodes = new ArrayList<>();
+        progress.released()
+                .forEach(name -> nodes.add(new NodeState(name, NodePhase.Released, new PodCounts(0, 0), List.of())));
+        progress.out()
+                .forEach(node -> nodes.add(new NodeState(
+                        node.name(), node.phase(), new PodCounts(node.total(), node.gone()), node.waitingOn())));
+        for (String name : progress.phase() == null ? expectedNodes(options, cluster) : progress.queued()) {
+            int pods = options == null
+                    ? 0
+                    : (int) DrainingNodes.podsLeft(name, options, cluster).count();
+            nodes.add(new NodeState(
+                    name, NodePhase.Queued, new PodCounts(pods, 0), queueWaits.getOrDefault(name, general)));
+        }
+        nodes.sort(comparing(NodeState::name));
+        ObjectMeta meta = maintenance.meta();
+        return new MaintenanceInfo(
+                meta.name(),
+                maintenance.spec(),
+                maintenance.phase(),
+                progress.message(),
+                maintenance.requestedBy(),
+                meta.created(),
+                meta.isTerminating(),
+                nodes,
+                progress.deleted());
+    }
+
+    private static List<String> expectedNodes(@Nullable DrainOptions options, Snapshot cluster) {
+        try {
+            return options == null
+                    ? List.of()
+                    : options.selection().among(cluster.of(Node.KIND)).stream()
+                            .map(Node::name)
+                            .toList();
+        } catch (Problem noSuchNode) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.careen.maintenance.web;
+
+import dev.careen.kube.meta.Resource;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.web.auth.Caller;
+import dev.careen.web.problem.Problem;
+import dev.careen.web.request.OpenCalls;
+import dev.careen.web.request.Page;
+import dev.careen.web.request.Paging;
+import dev.careen.web.request.PlainText;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
+
+@RestController
+@RequestMapping("/api/v1/maintenances")
+@Tag(name = "Maintenances")
+class MaintenanceRestController {
+    @Schema(example = "{\"accept\": [\"LOCAL_DATA\"]}")
+    record Amendment(
+            @Schema(description = "Replaces the accepted codes") @Nullable
+            List<@Nullable FindingCode> accept) {}
+
+    private static final String WAIT = "Hold the answer until the phase is not Running, at most this long";
+    private static final String EXAMPLE = "kernel";
+
+    private final MaintenanceService maintenances;
+    private final WaitingCalls waits;
+    private final MaintenanceWatchers watchers;
+    private final OpenCalls openCalls;
+
+    MaintenanceRestController(MaintenanceService maintenances, WaitingCalls waits, MaintenanceWatchers watchers, OpenCalls openCalls) {
+        this.maintenances = maintenances;
+        this.waits = waits;
+        this.watchers = watchers;
+        this.openCalls = openCalls;
+    }
+
+    @PostMapping
+    @Operation(
+            summary = "Drain nodes",
+            description = "409 BLOCKED, with `findings`, if the plan has a blocker; nothing is touched then.")
+    @ApiResponse(responseCode = "202", description = "Accepted", useReturnTypeSchema = true)
+    DeferredResult<ResponseEntity<MaintenanceInfo>> createMaintenance(
+            Caller caller,
+            @RequestBody DrainSpec body,
+            @RequestParam(required = false) @Parameter(description = WAIT, example = "60s") @Nullable String wait,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        Duration patience = WaitingCalls.parse(wait);
+        return waits.answer(
+                dryRun ? Duration.ZERO : patience,
+                () -> maintenances.create(caller, body, dryRun),
+                info -> ResponseEntity.accepted()
+                        .location(URI.create("/api/v1/maintenances/" + info.name()))
+                        .body(info));
+    }
+
+    @GetMapping
+    @Operation(summary = "List the maintenances")
+    Page<MaintenanceInfo> listMaintenances(Caller caller, Paging paging) {
+        caller.require("list", Resource.MAINTENANCES);
+        return paging.page(maintenances.all().all().stream(), Maintenance::name, maintenances::describe);
+    }
+
+    @GetMapping("/{name}")
+    @Operation(summary = "Show a maintenance, and what each node waits on")
+    DeferredResult<MaintenanceInfo> getMaintenance(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @RequestParam(required = false) @Parameter(description = WAIT, example = "60s") @Nullable String wait) {
+        caller.require("list", Resource.MAINTENANCES);
+        return waits.answer(WaitingCalls.parse(wait), () -> maintenances.named(name), info -> info);
+    }
+
+    @GetMapping("/{name}/events")
+    @Operation(
+            summary = "Follow a maintenance until it is completed or deleted",
+            description =
+                    "Server-sent events: `progress` carries the maintenance, `deleted` its name. Plain lines for `Accept: text/plain`.")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The stream",
+            content = {
+                @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE, schema = @Schema(type = "string")),
+                @Content(mediaType = MediaType.TEXT_PLAIN_VALUE, schema = @Schema(type = "string"))
+            })
+    void followMaintenance(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @RequestParam(defaultValue = "false")
+                    @Parameter(description = "End as soon as the phase is not Running", example = "true")
+                    boolean untilSettled,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException {
+        caller.require("list", Resource.MAINTENANCES);
+        new ProgressStream(maintenances.named(name).name(), PlainText.isPreferredBy(request), untilSettled, watchers)
+                .open(request, response, openCalls);
+    }
+
+    @PatchMapping("/{name}")
+    @Operation(summary = "Change which findings are accepted, to let a held node start")
+    MaintenanceInfo amendMaintenance(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @RequestBody Amendment body,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        Problem.check(body.accept() != null, "accept", "is required");
+        return maintenances.describe(maintenances.accept(caller, name, DrainOptions.accepted(body.accept()), dryRun));
+    }
+
+    @PostMapping("/{name}/nodes/{node}/release")
+    @Operation(
+            summary = "Return a node to service, which lets the next one start",
+            description = "A queued node is skipped, and a draining one stopped.")
+    MaintenanceInfo releaseNode(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @PathVariable @Parameter(example = "node-1") String node,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        Maintenance released = maintenances.release(caller, name, node, dryRun);
+        return maintenances.describe(dryRun ? released : watchers.briefly(released, Maintenance::hasPendingRelease));
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @Operation(summary = "Stop a maintenance, undo what it did to nodes and pods, and remove it")
+    MaintenanceInfo deleteMaintenance(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        Maintenance deleted = maintenances.delete(caller, name, dryRun);
+        if (!dryRun) {
+            watchers.briefly(
+                    deleted, latest -> latest.meta().uid().equals(deleted.meta().uid()));
+        }
+        return maintenances.describe(deleted);
+    }
+}

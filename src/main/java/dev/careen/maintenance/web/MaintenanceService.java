@@ -1,0 +1,205 @@
+package dev.careen.maintenance.web;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.Conflicts;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.service.Planners;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.util.Json;
+import dev.careen.web.auth.Caller;
+import dev.careen.web.problem.Problem;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What callers do to maintenances, always with their own token. The reconciler does the rest. */
+@Component
+final class MaintenanceService {
+    private final ClusterView view;
+    private final Planners planners;
+    private final KubeApi service;
+
+    MaintenanceService(ClusterView view, Planners planners, KubeApi service) {
+        this.view = view;
+        this.planners = planners;
+        this.service = service;
+        view.require(Maintenance.KIND);
+    }
+
+    Table<Maintenance> all() {
+        Table<Maintenance> all = view.current().of(Maintenance.KIND);
+        if (!all.isKnown()) {
+            throw Problem.unavailable(
+                    "MAINTENANCES_UNAVAILABLE",
+                    "Careen " + all.whyUnknown()
+                            + ". If the CRD is missing, install it: kubectl apply --server-side -f helm/careen/crds");
+        }
+        return all;
+    }
+
+    /** One that another replica has just created may not be in the view yet. */
+    Maintenance named(String name) {
+        return all().find(name).or(() -> live(name)).orElseThrow(() -> notFound(name));
+    }
+
+    static Problem notFound(String name) {
+        return Problem.notFound("There is no maintenance " + name + ". GET /api/v1/maintenances lists them.");
+    }
+
+    MaintenanceInfo describe(Maintenance maintenance) {
+        return MaintenanceInfo.of(maintenance, view.snapshot());
+    }
+
+    Maintenance create(Caller caller, DrainSpec spec, boolean dryRun) {
+        caller.require("create", Resource.MAINTENANCES);
+        DrainOptions options = DrainOptions.of(spec);
+        if (spec.deleteAfter() != null || spec.gracePeriodSeconds() != null) {
+            caller.require("delete", Resource.PODS);
+        }
+        String name = requireNonNullElse(
+                spec.name(), "drain-" + UUID.randomUUID().toString().substring(0, 8));
+        Optional<Maintenance> existing = all().find(name).flatMap(any -> live(name));
+        if (existing.isPresent()) {
+            return sameAs(existing.get(), options);
+        }
+        try {
+            requireClear(options);
+            return taken(
+                    caller.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource(name, spec, caller)),
+                    dryRun);
+        } catch (Problem | ApiFailure refused) {
+            // The same request may have reached another replica a moment ago, and be what now stands in the way.
+            boolean conflict =
+                    refused instanceof Problem problem ? problem.status() == 409 : ((ApiFailure) refused).isConflict();
+            return sameAs(
+                    (conflict && spec.name() != null ? live(name) : Optional.<Maintenance>empty())
+                            .orElseThrow(() -> refused),
+                    options);
+        }
+    }
+
+    private void requireClear(DrainOptions options) {
+        Plan plan = planners.current().plan(options);
+        plan.findings().stream()
+                .filter(finding -> finding.code() == FindingCode.NODE_HELD)
+                .findFirst()
+                .ifPresent(held -> {
+                    throw Problem.conflict("NODE_HELD", held.message() + " " + held.remedy());
+                });
+        List<Finding> blockers = plan.blockers();
+        if (!blockers.isEmpty()) {
+            String codes = blockers.stream()
+                    .map(finding -> finding.code().name())
+                    .distinct()
+                    .collect(joining(", "));
+            throw Problem.conflict(
+                            "BLOCKED",
+                            "Nothing was touched: the plan is blocked by " + codes + ". "
+                                    + blockers.get(0).message() + " "
+                                    + blockers.get(0).remedy())
+                    .with("findings", plan.findings());
+        }
+    }
+
+    private static Maintenance sameAs(Maintenance existing, DrainOptions options) {
+        if (existing.meta().isTerminating()) {
+            throw Problem.conflict(
+                    "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
+        }
+        if (!options.equals(existing.options())) {
+            throw Problem.conflict(
+                    "NAME_TAKEN",
+                    "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
+        }
+        return existing;
+    }
+
+    private static JsonNode resource(String name, DrainSpec spec, Caller caller) {
+        ObjectNode resource = Resource.MAINTENANCES.newObject();
+        ObjectNode metadata = resource.putObject("metadata").put("name", name);
+        metadata.putArray("finalizers").add(Maintenance.FINALIZER);
+        metadata.putObject("annotations").put(Maintenance.REQUESTED_BY, caller.name());
+        return resource.set("spec", ((ObjectNode) Json.tree(spec)).without("name"));
+    }
+
+    Maintenance release(Caller caller, String name, String node, boolean dryRun) {
+        return amend(caller, name, dryRun, "released", maintenance -> {
+            if (describe(maintenance).nodes().stream()
+                    .noneMatch(each -> each.name().equals(node))) {
+                throw Problem.notFound("Node " + node + " is not part of maintenance " + name + ".");
+            }
+            return Stream.concat(
+                            Stream.ofNullable(maintenance.spec().released()).flatMap(List::stream), Stream.of(node))
+                    .distinct()
+                    .toList();
+        });
+    }
+
+    Maintenance accept(Caller caller, String name, Set<FindingCode> codes, boolean dryRun) {
+        return amend(caller, name, dryRun, "accept", any -> new TreeSet<>(codes));
+    }
+
+    /** The status changes often, so the version is read live just before each try. */
+    private Maintenance amend(
+            Caller caller, String name, boolean dryRun, String field, Function<Maintenance, Object> value) {
+        return Conflicts.retry(() -> {
+            Maintenance maintenance = readAs(caller, name);
+            ObjectNode patch = maintenance.meta().guardedPatch();
+            patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
+            return taken(caller.api().dryRun(dryRun).mergePatch(maintenance.address(), patch), dryRun);
+        });
+    }
+
+    Maintenance delete(Caller caller, String name, boolean dryRun) {
+        JsonNode answer = orNotFound(
+                name,
+                () -> caller.api().dryRun(dryRun).delete(Resource.MAINTENANCES.named(name), DeleteOptions.ofUid("")));
+        // Without its finalizer it is gone at once, and the answer is a Status.
+        return answer.has("spec")
+                ? taken(answer, dryRun)
+                : Maintenance.from(Json.object().set("metadata", Json.object().put("name", name)));
+    }
+
+    private Maintenance readAs(Caller caller, String name) {
+        return Maintenance.from(orNotFound(name, () -> caller.api().get(Resource.MAINTENANCES.named(name))));
+    }
+
+    private JsonNode orNotFound(String name, Supplier<JsonNode> call) {
+        try {
+            return call.get();
+        } catch (ApiFailure failure) {
+            if (failure.isNotFound() && all().isKnown()) {
+                throw notFound(name);
+            }
+            throw failure;
+        }
+    }
+
+    private Optional<Maintenance> live(String name) {
+        return service.find(Resource.MAINTENANCES.named(name)).map(json -> view.observe(Maintenance.KIND, json));
+    }
+
+    private Maintenance taken(JsonNode answer, boolean dryRun) {
+        return dryRun ? Maintenance.from(answer) : view.observe(Maintenance.KIND, answer);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.careen.maintenance.web;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.util.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Progress for a terminal: a line for each thing that has changed. */
+final class ProgressLines {
+    private ProgressLines() {}
+
+    static String between(@Nullable MaintenanceInfo before, MaintenanceInfo after) {
+        Map<String, MaintenanceInfo.NodeState> earlier = before == null
+                ? Map.of()
+                : before.nodes().stream().collect(toMap(MaintenanceInfo.NodeState::name, node -> node));
+        List<String> lines = new ArrayList<>();
+        for (MaintenanceInfo.NodeState node : after.nodes()) {
+            MaintenanceInfo.NodeState old = earlier.get(node.name());
+            if (old == null
+                    || old.phase() != node.phase()
+                    || (node.phase() != NodePhase.Queued && !old.pods().equals(node.pods()))) {
+                boolean counted = node.phase() != NodePhase.Queued && node.phase() != NodePhase.Released;
+                lines.add(node.name() + " " + node.phase()
+                        + (counted
+                                ? ", " + node.pods().gone() + " of "
+                                        + Text.count(node.pods().total(), "pod") + " gone"
+                                : ""));
+            }
+            node.waitingOn().stream()
+                    .filter(wait -> old == null || !old.waitingOn().contains(wait))
+                    .forEach(wait -> lines.add(node.name() + "   " + wait.message()));
+        }
+        if (before == null || before.phase() != after.phase()) {
+            lines.add("maintenance " + after.name() + " is " + after.phase()
+                    + (after.nodes().isEmpty() ? ". " + after.message() : ""));
+        }
+        return lines.stream().map(line -> Text.oneLine(line) + "\n").collect(joining());
+    }
+}

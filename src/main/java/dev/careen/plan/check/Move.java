@@ -1,0 +1,65 @@
+package dev.careen.plan.check;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.quota.admission.NamespaceQuotas;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One leaving pod, with everything that the checks want to know about it.
+ *
+ * @param subject its workload, or the pod if it has none
+ * @param refusals the quotas and limit ranges that refuse its replacement
+ */
+public record Move(
+        Pod pod,
+        Ref subject,
+        PdbEvaluation pdb,
+        Optional<Replacement> replacement,
+        List<NamespaceQuotas.Refusal> refusals,
+        SchedulingResult scheduled,
+        Surge surge) {
+
+    /** Whether starting the replacement first would help, and what stands in its way. */
+    public record Surge(boolean helps, String obstacle, boolean requested) {
+        public static final Surge NEEDLESS = new Surge(false, "", false);
+
+        boolean isPossible() {
+            return helps && obstacle.isEmpty();
+        }
+
+        public boolean happens() {
+            return requested && isPossible();
+        }
+    }
+
+    public String key() {
+        return pod.meta().key();
+    }
+
+    /** Whether the drain evicts it, rather than only waiting for it. */
+    public boolean isEvicted() {
+        return !pod.meta().isTerminating() && !DrainContext.awaitsCompletion(pod);
+    }
+
+    public Finding finding(FindingCode code, String message, String remedy) {
+        return code.about(pod, subject, message, remedy);
+    }
+
+    /** Downgrades a finding that surge deals with. */
+    public Finding unlessSurged(Finding finding) {
+        return surge.happens() ? finding.handled("The drain starts the replacement first.") : finding;
+    }
+
+    /** Ends a remedy, and suggests surge only where it would work. */
+    public String orSurge(String remedy) {
+        return remedy + (surge.isPossible() ? ", or drain with surge." : ".");
+    }
+}

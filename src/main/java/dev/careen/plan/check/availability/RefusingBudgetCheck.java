@@ -1,0 +1,91 @@
+package dev.careen.plan.check.availability;
+
+import dev.careen.kube.model.webhook.Webhook;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Check;
+import dev.careen.plan.check.Move;
+import dev.careen.plan.check.admission.WebhookDownCheck;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.util.Text;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A budget that refuses now: for good, or until its pods are healthy. */
+public final class RefusingBudgetCheck implements Check.OfMove {
+    @Override
+    public Stream<Finding> inspect(Move move, Batch batch) {
+        return switch (move.pdb().answer()) {
+            case NEVER -> Stream.of(move.unlessSurged(never(move, batch)));
+            case EXHAUSTED -> Stream.of(move.unlessSurged(exhausted(move)));
+            case ALLOWS -> spentForGood(move, batch);
+            case OVERLAP -> Stream.empty();
+        };
+    }
+
+    private static Finding never(Move move, Batch batch) {
+        PodDisruptionBudget budget = move.pdb().budget();
+        // A policy engine that sees everything moves no pods.
+        Optional<Webhook> operator = batch.context()
+                .evictionWebhooks(move.pod())
+                .filter(webhook -> !webhook.coversPods() && !WebhookDownCheck.isDown(webhook, batch.cluster()))
+                .findFirst();
+        if (operator.isPresent()) {
+            String message = PdbEvaluation.describe(budget) + " That may be deliberate: the webhook "
+                    + operator.get().name() + " sees evictions, and its operator may move the pod itself.";
+            return FindingCode.BUDGET_NEVER_ALLOWS
+                    .about(
+                            move.pod(),
+                            budget.ref(),
+                            message,
+                            "Make sure that the operator runs. The drain retries until its timeout.")
+                    .asWarning();
+        }
+        String remedy;
+        if (!budget.error().isEmpty() || budget.expected() == 0) {
+            remedy = "Give the budget a whole number as minAvailable, which needs no controller that can be scaled";
+        } else if (budget.maxUnavailable().isEmpty() && !budget.minAvailable().endsWith("%")) {
+            remedy = "Run more than " + Text.count(Integer.parseInt("0" + budget.minAvailable()), "replica")
+                    + " or lower minAvailable";
+        } else {
+            remedy = "Change the budget to maxUnavailable: 1";
+        }
+        return FindingCode.BUDGET_NEVER_ALLOWS.about(
+                move.pod(), budget.ref(), PdbEvaluation.describe(budget), move.orSurge(remedy));
+    }
+
+    private static Finding exhausted(Move move) {
+        PodDisruptionBudget budget = move.pdb().budget();
+        String remedy = move.pod().isReady()
+                ? "The drain waits for it. Repair the unhealthy pods that it selects"
+                : "Set unhealthyPodEvictionPolicy: AlwaysAllow on the budget, so that unready pods may leave";
+        return FindingCode.BUDGET_EXHAUSTED.about(
+                move.pod(), budget.ref(), PdbEvaluation.describe(budget), move.orSurge(remedy));
+    }
+
+    /** Pods that nothing replaces use up the budget's room, and never give it back. */
+    private static Stream<Finding> spentForGood(Move move, Batch batch) {
+        if (move.pdb().budgets().isEmpty()
+                || move.pod().owner().isPresent()
+                || !move.pod().isReady()) {
+            return Stream.empty();
+        }
+        PodDisruptionBudget budget = move.pdb().budget();
+        long lost = batch.evicted()
+                .filter(other -> other.pod().owner().isEmpty()
+                        && other.pod().isReady()
+                        && other.pdb().budgets().contains(budget))
+                .count();
+        String message = "%s allows %s, but %d pods leave that nothing replaces."
+                .formatted(budget.ref(), Text.count(budget.allowed(), "disruption"), lost);
+        return lost <= budget.allowed()
+                ? Stream.empty()
+                : Stream.of(FindingCode.BUDGET_NEVER_ALLOWS.about(
+                        move.pod(),
+                        budget.ref(),
+                        message,
+                        "Start their successors on another node first, or relax the budget."));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.careen.plan.check.pod;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Check;
+import dev.careen.plan.check.Move;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.DrainContext;
+import java.util.stream.Stream;
+
+/** Things worth knowing that are no danger in themselves. */
+public final class NotesCheck implements Check {
+    @Override
+    public Stream<Finding> inspect(Batch batch) {
+        Stream<Finding> held = batch.nodes().stream()
+                .filter(node -> !node.heldBy().isEmpty())
+                .map(node -> FindingCode.NODE_HELD.about(
+                        node,
+                        new Ref("Maintenance", "", node.heldBy()),
+                        "Maintenance " + node.heldBy() + " already holds " + node.name() + ".",
+                        "No other maintenance can take it until it is released."));
+        return Stream.concat(held, batch.moves().stream().flatMap(NotesCheck::about));
+    }
+
+    private static Stream<Finding> about(Move move) {
+        if (DrainContext.awaitsCompletion(move.pod())) {
+            return Stream.of(move.finding(
+                    FindingCode.AWAITS_COMPLETION,
+                    move.pod().ref() + " is left to finish.",
+                    "Choose a timeout that is long enough for it."));
+        }
+        if (move.surge().requested() && !move.surge().obstacle().isEmpty()) {
+            return Stream.of(move.finding(
+                    FindingCode.SURGE_NOT_POSSIBLE,
+                    move.pod().ref() + " cannot surge: " + move.surge().obstacle() + ".",
+                    "It is evicted in the ordinary way, so its other findings stand."));
+        }
+        return Stream.empty();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.careen.plan.check.pod;
+
+import dev.careen.kube.meta.Marks;
+import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Check;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.util.Text;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A finalizer keeps an evicted pod on the node's books until its controller lets go. */
+public final class PodFinalizerCheck implements Check {
+    @Override
+    public Stream<Finding> inspect(Batch batch) {
+        return batch.moves().stream().flatMap(move -> {
+            List<String> finalizers = move.pod().meta().finalizers().stream()
+                    .filter(name -> !name.equals(Marks.JOB_TRACKING))
+                    .toList();
+            if (finalizers.isEmpty()) {
+                return Stream.empty();
+            }
+            return Stream.of(move.finding(
+                    FindingCode.POD_FINALIZER,
+                    move.pod().ref() + " is not gone until its finalizer " + Text.some(finalizers) + " is removed.",
+                    "Make sure that the controller behind the finalizer runs. Careen never removes one."));
+        });
+    }
+}

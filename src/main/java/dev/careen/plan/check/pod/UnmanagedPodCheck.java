@@ -1,0 +1,40 @@
+package dev.careen.plan.check.pod;
+
+import dev.careen.kube.meta.OwnerReference;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.plan.check.Check;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Replicas;
+import java.util.stream.Stream;
+
+/** Nothing brings back a pod without a controller. */
+public final class UnmanagedPodCheck implements Check.Guard {
+    @Override
+    public Stream<Finding> guard(Pod pod, DrainContext context) {
+        OwnerReference owner = pod.owner().orElse(null);
+        if (owner == null) {
+            return Stream.of(unmanaged(pod, pod.ref(), "has no controller"));
+        }
+        if (pod.surge() != null || !Replicas.isGone(pod.namespace(), owner, context.cluster())) {
+            return Stream.empty();
+        }
+        Finding finding = unmanaged(
+                pod,
+                Replicas.subjectOf(pod, context.cluster()),
+                "belongs to " + owner.kind() + " " + owner.name() + ", which is gone");
+        // kubectl stops at a missing DaemonSet only. The pods of any deleted owner are about to be collected.
+        return Stream.of(owner.is(Workload.DAEMON_SETS.resource()) ? finding : finding.asWarning());
+    }
+
+    private static Finding unmanaged(Pod pod, Ref subject, String why) {
+        return FindingCode.UNMANAGED_POD.about(
+                pod,
+                subject,
+                pod.ref() + " " + why + ", so nothing brings it back.",
+                "Run it from a Deployment or a Job, or accept UNMANAGED_POD to lose it.");
+    }
+}

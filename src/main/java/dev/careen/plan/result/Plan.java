@@ -1,0 +1,41 @@
+package dev.careen.plan.result;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a drain would do and what it would run into. The nodes are in the order in which they would be taken. */
+public record Plan(Verdict verdict, List<Finding> findings, List<NodePlan> nodes) {
+    public record NodePlan(
+            String name,
+
+            @Schema(description = "Nodes that are out together share it; from 1")
+            int batch,
+
+            List<PodPlan> pods) {}
+
+    public record PodPlan(
+            String namespace,
+            String name,
+            Action action,
+
+            @Schema(description = "Where its replacement is likely to run") @Nullable
+            String destination,
+
+            @Schema(description = "Why its replacement will not run")
+            List<FindingCode> strandedBy) {}
+
+    /** What happens to a pod. */
+    public enum Action {
+        EVICT,
+        /** Its replacement starts first. */
+        SURGE,
+        /** It is finishing, or being deleted, by itself. */
+        WAIT,
+        STAY
+    }
+
+    public List<Finding> blockers() {
+        return findings.stream().filter(Finding::blocks).toList();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.careen.plan.rules;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.service.EndpointSlice;
+import dev.careen.kube.model.service.Service;
+import dev.careen.kube.snapshot.Endpoints;
+import dev.careen.kube.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A Service whose every ready endpoint is leaving, with no budget to keep one of them up. */
+public record Outage(Ref service, List<Pod> backends) {
+    /** The outages that these leaving pods are part of. */
+    public static List<Outage> among(Collection<Pod> pods, DrainContext context) {
+        Snapshot cluster = context.cluster();
+        Stream<String> byEndpoints = pods.stream()
+                .map(Pod::node)
+                .distinct()
+                .flatMap(node -> cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_NODE, node).stream())
+                .map(EndpointSlice::service);
+        // Slices do not follow the pods that an earlier batch of a simulation has moved.
+        Stream<String> bySelector = pods.stream()
+                .flatMap(pod -> cluster.of(Service.KIND).in(pod.namespace()).stream()
+                        .filter(service -> service.selector().matches(pod.meta().labels())))
+                .map(service -> service.meta().key());
+        return Stream.concat(byEndpoints, bySelector)
+                .distinct()
+                .flatMap(key -> cluster.of(Service.KIND).find(key).stream())
+                .flatMap(service -> of(service.ref(), context).stream())
+                .toList();
+    }
+
+    public static Optional<Outage> of(Ref service, DrainContext context) {
+        List<Pod> backends = new ArrayList<>();
+        for (var endpoint : Endpoints.readyOf(context.cluster(), service.namespace(), service.name())) {
+            Optional<Pod> leaving = context.cluster()
+                    .of(Pod.KIND)
+                    .find(service.namespace(), endpoint.pod())
+                    .filter(context.leaving());
+            if (leaving.isEmpty()) {
+                return Optional.empty();
+            }
+            backends.add(leaving.get());
+        }
+        return backends.isEmpty() || (context.budgetsHold() && isPacedByBudget(backends, context.cluster()))
+                ? Optional.empty()
+                : Optional.of(new Outage(service, backends));
+    }
+
+    /** A budget keeps one of them if its other healthy pods cannot satisfy it alone. */
+    private static boolean isPacedByBudget(List<Pod> backends, Snapshot cluster) {
+        return backends.stream()
+                .flatMap(pod -> PdbEvaluation.budgetsOf(pod, cluster).stream())
+                .collect(groupingBy(budget -> budget, counting()))
+                .entrySet()
+                .stream()
+                .anyMatch(covered -> covered.getKey().desiredHealthy()
+                        > Math.max(0, covered.getKey().currentHealthy() - covered.getValue()));
+    }
+
+    public boolean involves(Pod pod) {
+        return backends.stream().anyMatch(backend -> backend.uid().equals(pod.uid()));
+    }
+
+    /** Whether the replica that this backend's workload keeps is sure to be a backend too. */
+    public boolean isPacedBy(Pod backend, DrainContext context) {
+        return Pacing.applies(backend, context)
+                && Replicas.of(backend, context.cluster())
+                        .orElseThrow()
+                        .pods()
+                        .filter(Pod::isReady)
+                        .allMatch(this::involves);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.careen.plan.scheduler;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.node.Taint;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.filter.Filter;
+import dev.careen.plan.scheduler.filter.InterPodAffinity;
+import dev.careen.plan.scheduler.filter.NodeFilters;
+import dev.careen.plan.scheduler.filter.PodTopologySpread;
+import dev.careen.plan.scheduler.filter.VolumeFilters;
+import dev.careen.plan.scheduler.resources.NodeResourcesCache;
+import dev.careen.plan.scheduler.resources.ResourceRequests;
+import dev.careen.util.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one replacement a node as the default scheduler would: filters, the emptiest that passes, else preemption. */
+public final class Scheduler {
+    /** Like the real scheduler, this stops looking once it has enough candidates. */
+    private static final int FEWEST_CANDIDATES = 16;
+
+    private static final int MOST_CANDIDATES = 100;
+
+    private static final Map<String, String> SINGULAR =
+            Map.of("are", "is", "have", "has", "do", "does", "lack", "lacks");
+
+    private final List<Node> nodes;
+    private final Predicate<Node> draining;
+    private final Predicate<Node> queued;
+    private final Selector autoscaled;
+    private final NodeResourcesCache nodeResources;
+
+    /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
+    public Scheduler(Snapshot cluster, Predicate<Node> draining, Predicate<Node> queued, Selector autoscaled, NodeResourcesCache nodeResources) {
+        this.nodes = List.copyOf(cluster.known(Node.KIND).all());
+        this.draining = draining;
+        this.queued = queued;
+        this.autoscaled = autoscaled;
+        this.nodeResources = nodeResources;
+    }
+
+    /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
+    public SchedulingResult place(Replacement replacement, int together, Snapshot cluster) {
+        Pod pod = replacement.pod();
+        if (!replacement.pinnedTo().isEmpty()) {
+            return pinned(pod, replacement.pinnedTo(), cluster);
+        }
+        Filter suits = suits(pod, cluster);
+        Filter fits = Filter.all(suits, hasRoom(pod, cluster));
+        Filter open = node -> closure(pod, node);
+        boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
+                && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
+        Map<String, Integer> refusals = new TreeMap<>();
+        int enough = Math.max(FEWEST_CANDIDATES, Math.min(together, MOST_CANDIDATES));
+        List<Node> candidates = sample(pod, Filter.all(open, fits), enough, refusals);
+        if (!candidates.isEmpty()) {
+            return new SchedulingResult(
+                    best(pod, candidates, cluster).name(), List.of(), "", mayReturn, false, candidates.size());
+        }
+        String why = explain(refusals);
+        if (mayReturn) {
+            return new SchedulingResult("", List.of(), why, true, false, 0);
+        }
+        Filter suitable = Filter.all(open, suits);
+        return Preemption.best(
+                        pod,
+                        nodes.stream().filter(node -> suitable.refusal(node) == null),
+                        cluster,
+                        state -> hasRoom(pod, state))
+                .map(choice -> new SchedulingResult(choice.node().name(), choice.victims(), why, false, false, 0))
+                .orElseGet(() -> new SchedulingResult("", List.of(), why, false, fitsFreshNode(pod, cluster), 0));
+    }
+
+    /** A pod that names its node skips the scheduler, and the kubelet takes it or fails it. */
+    private SchedulingResult pinned(Pod pod, String name, Snapshot cluster) {
+        Optional<Node> node = cluster.of(Node.KIND).find(name);
+        boolean returns = node.filter(draining).isPresent();
+        Filter resources = NodeFilters.resources(pod, cluster.of(Pod.KIND), nodeResources);
+        boolean fits = !returns
+                && node.filter(found -> resources.refusal(found) == null).isPresent();
+        return new SchedulingResult(
+                fits ? name : "", List.of(), "its template names the node " + name, returns, false, fits ? 1 : 0);
+    }
+
+    private @Nullable String closure(Pod pod, Node node) {
+        if (draining.test(node)) {
+            return "are being drained";
+        }
+        if (!node.heldBy().isEmpty()) {
+            return "are held by a maintenance";
+        }
+        return node.cordoned() && !pod.spec().placement().tolerates(Taint.CORDON) ? "are cordoned" : null;
+    }
+
+    private static Filter suits(Pod pod, Snapshot cluster) {
+        return Filter.all(NodeFilters.suitability(pod.spec().placement()), VolumeFilters.reach(pod, cluster));
+    }
+
+    /** The filters that depend on the other pods. */
+    private Filter hasRoom(Pod pod, Snapshot cluster) {
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        return Filter.all(
+                NodeFilters.hostPorts(pod, pods),
+                NodeFilters.resources(pod, pods, nodeResources),
+                VolumeFilters.use(pod, cluster),
+                PodTopologySpread.of(pod, cluster, draining.or(Node::cordoned)),
+                InterPodAffinity.of(pod, cluster));
+    }
+
+    private List<Node> sample(Pod pod, Filter filter, int enough, Map<String, Integer> refusals) {
+        List<Node> preferred = new ArrayList<>();
+        List<Node> lastResort = new ArrayList<>();
+        int offset = Math.floorMod(pod.name().hashCode(), nodes.size());
+        for (int i = 0; i < nodes.size() && preferred.size() < enough; i++) {
+            Node node = nodes.get((offset + i) % nodes.size());
+            String refusal = filter.refusal(node);
+            if (refusal != null) {
+                refusals.merge(refusal, 1, Integer::sum);
+            } else {
+                (isLastResort(pod, node) ? lastResort : preferred).add(node);
+            }
+        }
+        return preferred.isEmpty() ? lastResort : preferred;
+    }
+
+    private boolean isLastResort(Pod pod, Node node) {
+        return queued.test(node)
+                || (!node.taints().isEmpty()
+                        && !node.taints().stream().allMatch(pod.spec().placement()::tolerates));
+    }
+
+    private Node best(Pod pod, List<Node> candidates, Snapshot cluster) {
+        ResourceRequests demand = ResourceRequests.of(pod);
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        Node emptiest = candidates.get(0);
+        double least = Double.MAX_VALUE;
+        for (Node node : candidates) {
+            double fullness = nodeResources.on(node, pods).fullnessWith(demand);
+            if (fullness < least) {
+                least = fullness;
+                emptiest = node;
+            }
+        }
+        return emptiest;
+    }
+
+    private boolean fitsFreshNode(Pod pod, Snapshot cluster) {
+        return AutoscaledNode.likeThose(
+                        nodes.stream()
+                                .filter(node -> autoscaled.matches(node.meta().labels())),
+                        cluster)
+                .anyMatch(fresh -> Filter.all(suits(pod, fresh.cluster()), hasRoom(pod, fresh.cluster()))
+                                .refusal(fresh.node())
+                        == null);
+    }
+
+    /** "3 nodes lack cpu, 1 is cordoned", the most common first. */
+    private static String explain(Map<String, Integer> refusals) {
+        List<String> parts = new ArrayList<>();
+        refusals.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .forEach(refusal -> {
+                    String[] words = refusal.getKey().split(" ", 2);
+                    int count = refusal.getValue();
+                    String verb = count == 1 ? SINGULAR.getOrDefault(words[0], words[0]) : words[0];
+                    parts.add((parts.isEmpty() ? Text.count(count, "node") : Integer.toString(count)) + " " + verb + " "
+                            + words[1]);
+                });
+        return String.join(", ", parts);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.careen.plan.scheduler;
+
+import dev.careen.kube.model.pod.Pod;
+import java.util.List;
+
+/**
+ * Where a replacement ends up.
+ *
+ * @param node empty if no node takes it
+ * @param victims the pods that it preempts
+ * @param why the refusals of the other nodes, if it finds none free
+ * @param mayReturn whether it could land on a node that is being drained
+ * @param fitsFreshNode whether a new node of an autoscaled pool would take it
+ * @param choices how many nodes would take it, up to a sample's size
+ */
+public record SchedulingResult(String node, List<Pod> victims, String why, boolean mayReturn, boolean fitsFreshNode, int choices) {
+    /** For a pod that has no replacement. */
+    public static final SchedulingResult NONE = new SchedulingResult("", List.of(), "", false, false, 0);
+}

@@ -1,0 +1,125 @@
+package dev.careen.plan.scheduler.filter;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.namespace.Namespace;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PodAffinityTerm;
+import dev.careen.kube.snapshot.PodsByLabel;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.rules.DrainContext;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Required pod affinity and anti-affinity: the pod's own, and that of the pods already running. */
+public final class InterPodAffinity {
+    /** Values by topology key. */
+    private static final class Domains {
+        private final Map<String, Set<String>> values = new HashMap<>();
+
+        void add(String key, Pod resident, Snapshot cluster) {
+            cluster.of(Node.KIND)
+                    .find(resident.node())
+                    .map(node -> node.meta().labels().get(key))
+                    .ifPresent(value ->
+                            values.computeIfAbsent(key, any -> new HashSet<>()).add(value));
+        }
+
+        boolean contains(String key, Node node) {
+            String value = node.meta().labels().get(key);
+            return value != null && values.getOrDefault(key, Set.of()).contains(value);
+        }
+
+        Filter refusing(String why) {
+            if (values.isEmpty()) {
+                return Filter.PASS;
+            }
+            return node -> {
+                for (String key : values.keySet()) {
+                    if (contains(key, node)) {
+                        return why;
+                    }
+                }
+                return null;
+            };
+        }
+    }
+
+    private InterPodAffinity() {}
+
+    public static Filter of(Pod pod, Snapshot cluster) {
+        return Filter.all(
+                attraction(pod, cluster),
+                avoidedBy(pod, cluster).refusing("are ruled out by its pod anti-affinity"),
+                avoiding(pod, cluster).refusing("are ruled out by another pod's anti-affinity"));
+    }
+
+    /** Only a pod that matches every term counts. The first of a group may satisfy itself. */
+    private static Filter attraction(Pod pod, Snapshot cluster) {
+        List<PodAffinityTerm> terms = pod.spec().placement().affinity();
+        if (terms.isEmpty()) {
+            return Filter.PASS;
+        }
+        Predicate<Pod> matchesAll = other -> terms.stream().allMatch(term -> matches(term, pod, other, cluster));
+        Domains wanted = new Domains();
+        residents(terms.get(0), pod, cluster)
+                .filter(matchesAll)
+                .forEach(other -> terms.forEach(term -> wanted.add(term.topologyKey(), other, cluster)));
+        boolean first = wanted.values.isEmpty() && matchesAll.test(pod);
+        return node -> terms.stream()
+                        .map(PodAffinityTerm::topologyKey)
+                        .allMatch(key -> first ? node.meta().labels().containsKey(key) : wanted.contains(key, node))
+                ? null
+                : "do not meet its pod affinity";
+    }
+
+    private static Domains avoidedBy(Pod pod, Snapshot cluster) {
+        Domains avoided = new Domains();
+        for (PodAffinityTerm term : pod.spec().placement().antiAffinity()) {
+            residents(term, pod, cluster).forEach(other -> avoided.add(term.topologyKey(), other, cluster));
+        }
+        return avoided;
+    }
+
+    private static Domains avoiding(Pod pod, Snapshot cluster) {
+        Domains guarded = new Domains();
+        for (Pod other : PodsByLabel.mayAvoid(cluster.of(Pod.KIND), pod)) {
+            for (PodAffinityTerm term : other.spec().placement().antiAffinity()) {
+                if (matches(term, other, pod, cluster)) {
+                    guarded.add(term.topologyKey(), other, cluster);
+                }
+            }
+        }
+        return guarded;
+    }
+
+    /** The running pods that the holder's term selects. */
+    private static Stream<Pod> residents(PodAffinityTerm term, Pod holder, Snapshot cluster) {
+        Selector selector = term.podsFor(holder.meta().labels());
+        Stream<String> candidates = term.selectsNamespaces()
+                ? cluster.of(Namespace.KIND).all().stream().map(Namespace::name)
+                : Stream.concat(term.namespaces().stream(), Stream.of(holder.namespace()))
+                        .distinct();
+        return candidates
+                .filter(namespace -> covers(term, holder, namespace, cluster))
+                .flatMap(namespace -> PodsByLabel.selected(cluster.of(Pod.KIND), namespace, selector))
+                .filter(other -> !other.isTerminal());
+    }
+
+    private static boolean matches(PodAffinityTerm term, Pod holder, Pod other, Snapshot cluster) {
+        return term.podsFor(holder.meta().labels()).matches(other.meta().labels())
+                && covers(term, holder, other.namespace(), cluster);
+    }
+
+    private static boolean covers(PodAffinityTerm term, Pod holder, String namespace, Snapshot cluster) {
+        return term.isCrossNamespace()
+                ? term.namespaces().contains(namespace)
+                        || term.namespaceSelector().matches(DrainContext.namespaceLabels(namespace, cluster))
+                : namespace.equals(holder.namespace());
+    }
+}

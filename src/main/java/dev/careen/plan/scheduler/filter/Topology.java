@@ -1,0 +1,33 @@
+package dev.careen.plan.scheduler.filter;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The nodes by the value of a label, worked out once for each state of the nodes. */
+final class Topology {
+    private static final LoadingCache<Table<Node>, Map<String, Map<String, List<Node>>>> KNOWN =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(nodes -> new ConcurrentHashMap<>());
+
+    private Topology() {}
+
+    /** Nodes without the label are in no domain. */
+    static Map<String, List<Node>> domains(Table<Node> nodes, String key) {
+        return KNOWN.get(nodes)
+                .computeIfAbsent(
+                        key,
+                        any -> nodes.all().stream()
+                                .filter(node -> node.meta().labels().containsKey(key))
+                                .collect(groupingBy(node -> domainOf(node, key))));
+    }
+
+    static String domainOf(Node node, String key) {
+        return node.meta().labels().getOrDefault(key, "");
+    }
+}

@@ -1,0 +1,71 @@
+package dev.careen.plan.simulation;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.webhook.Webhooks;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.scheduler.resources.NodeResourcesCache;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.quota.admission.NamespaceQuotas;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Plans drains against one snapshot. It calls nothing and changes nothing, and serves one thread. */
+public final class Planner {
+    private final Snapshot cluster;
+    private final Webhooks webhooks;
+    private final Selector autoscaled;
+    private final Instant now;
+    private final Map<String, NamespaceQuotas> quotas = new HashMap<>();
+    private final NodeResourcesCache nodeResources = new NodeResourcesCache();
+
+    public Planner(Snapshot cluster, Webhooks webhooks, Selector autoscaled, Instant now) {
+        this.cluster = cluster;
+        this.webhooks = webhooks;
+        this.autoscaled = autoscaled;
+        this.now = now;
+    }
+
+    /** A whole maintenance, each batch returning before the next. */
+    public Plan plan(DrainOptions options) {
+        return new Simulation(this, options)
+                .run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
+    }
+
+    /** These nodes, out together. */
+    public Plan plan(DrainOptions options, List<Node> together) {
+        return new Simulation(this, options).run(List.of(together));
+    }
+
+    public Plan planAlone(String node) {
+        return plan(DrainOptions.of(DrainSpec.ofNode(node)));
+    }
+
+    public Snapshot cluster() {
+        return cluster;
+    }
+
+    public Webhooks webhooks() {
+        return webhooks;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    Selector autoscaled() {
+        return autoscaled;
+    }
+
+    NodeResourcesCache nodeResources() {
+        return nodeResources;
+    }
+
+    NamespaceQuotas quotasOf(String namespace) {
+        return quotas.computeIfAbsent(namespace, any -> NamespaceQuotas.of(cluster, namespace, now));
+    }
+}

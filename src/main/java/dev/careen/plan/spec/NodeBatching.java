@@ -1,0 +1,50 @@
+package dev.careen.plan.spec;
+
+import static java.util.Comparator.comparing;
+
+import dev.careen.kube.model.node.Node;
+import dev.careen.web.problem.Problem;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** In which order a maintenance takes its nodes, and how many together. */
+public record NodeBatching(int maxUnavailable, boolean percent, boolean oneZoneAtATime) {
+    /** Zone by zone, and by name within one. */
+    public static final Comparator<Node> ORDER = comparing(Node::zone).thenComparing(Node::name);
+
+    static NodeBatching of(Object maxUnavailable, boolean oneZoneAtATime) {
+        if (maxUnavailable instanceof Integer count && count >= 1) {
+            return new NodeBatching(count, false, oneZoneAtATime);
+        }
+        if (maxUnavailable instanceof String text && text.matches("([1-9]\\d?|100)%")) {
+            return new NodeBatching(Integer.parseInt(text.replace("%", "")), true, oneZoneAtATime);
+        }
+        throw Problem.invalid("maxUnavailable", "must be a number from 1, or a percentage from 1% to 100%");
+    }
+
+    /** How many of this many nodes may be out at once. */
+    public int limit(int nodes) {
+        return Math.max(1, percent ? nodes * maxUnavailable / 100 : maxUnavailable);
+    }
+
+    /** Whether the node's zone lets it be out together with these. */
+    public boolean mayJoin(Node node, List<Node> out) {
+        return !oneZoneAtATime || out.stream().allMatch(other -> other.zone().equals(node.zone()));
+    }
+
+    /** The batches, if each returns before the next. */
+    public List<List<Node>> batches(List<Node> nodes) {
+        List<List<Node>> batches = new ArrayList<>();
+        List<Node> batch = new ArrayList<>();
+        for (Node node : nodes.stream().sorted(ORDER).toList()) {
+            if (batch.size() == limit(nodes.size()) || !mayJoin(node, batch)) {
+                batches.add(batch);
+                batch = new ArrayList<>();
+            }
+            batch.add(node);
+        }
+        batches.add(batch);
+        return batches;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.careen.plan.surge;
+
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.SurgeMark;
+import dev.careen.kube.model.service.Service;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Outage;
+import dev.careen.plan.rules.Pacing;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.scheduler.Scheduler;
+import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.resources.NodeResourcesCache;
+import dev.careen.quota.admission.NamespaceQuotas;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** When a pod's replacement can be started first. Never where two copies could do harm, or cannot run. */
+public final class SurgeRules {
+    private SurgeRules() {}
+
+    /** Whether eviction would be refused, or cause an outage that pacing does not prevent. */
+    public static boolean helps(Pod pod, PdbEvaluation pdb, List<Outage> outages, DrainContext context) {
+        return pdb.answer() != PdbEvaluation.Answer.ALLOWS
+                || outages.stream()
+                        .anyMatch(outage -> outage.involves(pod)
+                                && outage.backends().stream().noneMatch(backend -> outage.isPacedBy(backend, context)));
+    }
+
+    /** Why this pod cannot surge; empty if it can. */
+    public static Optional<String> obstacle(Pod pod, DrainContext context, Predicate<Node> closed) {
+        Snapshot cluster = context.cluster();
+        Optional<Workload> deployment = Replicas.of(pod, cluster)
+                .flatMap(replicas -> Replicas.workload(pod.namespace(), replicas.owner(), cluster))
+                .filter(workload -> workload.resource().equals(Workload.DEPLOYMENTS.resource()));
+        if (deployment.isEmpty() || !pod.meta().labels().containsKey(Marks.TEMPLATE_HASH)) {
+            return Optional.of("only a Deployment's pods can, and this belongs to "
+                    + pod.owner().map(owner -> "a " + owner.kind()).orElse("nothing"));
+        }
+        if (deployment.get().recreates()) {
+            return Optional.of("its Deployment's strategy is Recreate, so two copies must not run");
+        }
+        if (deployment.get().rollingOut()) {
+            return Optional.of("a rollout of its Deployment is under way");
+        }
+        return Pacing.exclusiveClaim(pod.namespace(), pod.spec().storage().claims(), cluster)
+                .map(claim -> "its claim " + claim + " is ReadWriteOnce")
+                .or(() -> selectorOnHash(pod, cluster).map(ref -> ref + " selects on the label " + Marks.TEMPLATE_HASH))
+                .or(() -> budgetObstacle(pod, cluster))
+                .or(() -> Replacement.of(pod, cluster).flatMap(next -> noRoom(next, context, closed)));
+    }
+
+    private static Optional<Ref> selectorOnHash(Pod pod, Snapshot cluster) {
+        Predicate<Selector> onHash = selector -> selector.mentions(Marks.TEMPLATE_HASH)
+                && selector.matches(pod.meta().labels());
+        return Stream.concat(
+                        cluster.of(Service.KIND).in(pod.namespace()).stream()
+                                .filter(each -> onHash.test(each.selector()))
+                                .map(Service::ref),
+                        cluster.of(PodDisruptionBudget.KIND).in(pod.namespace()).stream()
+                                .filter(each -> onHash.test(each.selector()))
+                                .map(PodDisruptionBudget::ref))
+                .findFirst();
+    }
+
+    private static Optional<String> budgetObstacle(Pod pod, Snapshot cluster) {
+        PdbEvaluation pdb = PdbEvaluation.of(pod, cluster);
+        return pdb.answer() == PdbEvaluation.Answer.ALLOWS || pdb.yieldsToSurge(pod)
+                ? Optional.empty()
+                : Optional.of(pdb.budget().ref() + " would refuse even with one more healthy pod");
+    }
+
+    private static Optional<String> noRoom(Replacement next, DrainContext context, Predicate<Node> closed) {
+        Pod extra = next.pod().renamed(next.pod().name() + "-surge");
+        return NamespaceQuotas.of(context.cluster(), extra.namespace(), context.now()).refusals(extra.spec()).stream()
+                .findFirst()
+                .map(refusal -> refusal.subject() + " has no room for one more: " + refusal.message())
+                .or(() -> {
+                    SchedulingResult scheduled = new Scheduler(
+                                    context.cluster(), closed, any -> false, Selector.NOTHING, new NodeResourcesCache())
+                            .place(new Replacement(extra, next.pinnedTo()), 1, context.cluster());
+                    return scheduled.node().isEmpty()
+                            ? Optional.of("no node has room for one more: " + scheduled.why())
+                            : Optional.empty();
+                });
+    }
+
+    /** The record for a pod that is about to surge. */
+    public static SurgeMark markFor(Pod pod, String maintenance, DrainContext context) {
+        Replicas replicas = Replicas.of(pod, context.cluster()).orElseThrow();
+        return new SurgeMark(
+                maintenance,
+                pod.meta().labels().getOrDefault(Marks.TEMPLATE_HASH, ""),
+                pod.owner().orElseThrow(),
+                othersAvailable(pod, replicas, context.now()) + 1);
+    }
+
+    /** Whether a pod that has surged may now leave: its replacement is available, or is no longer wanted. */
+    public static boolean isReplaced(Pod pod, SurgeMark mark, DrainContext context) {
+        Replicas replicas = Replicas.of(pod, context.cluster()).orElseThrow();
+        return othersAvailable(pod, replicas, context.now()) >= replicas.atMostWanted(mark.available());
+    }
+
+    /** Whether a pod that has surged has no ReplicaSet to return to. */
+    public static boolean isAbandoned(Pod pod, SurgeMark mark, Snapshot cluster) {
+        return Replicas.isGone(pod.namespace(), mark.owner(), cluster);
+    }
+
+    private static int othersAvailable(Pod pod, Replicas replicas, Instant now) {
+        return (int) replicas.pods()
+                .filter(other ->
+                        !other.uid().equals(pod.uid()) && other.surge() == null && replicas.isAvailable(other, now))
+                .count();
+    }
+}

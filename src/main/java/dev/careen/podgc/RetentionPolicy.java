@@ -1,0 +1,27 @@
+package dev.careen.podgc;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import java.time.Duration;
+import java.util.Collection;
+
+/**
+ * Which finished pods to collect.
+ *
+ * @param namespace empty for all of them
+ * @param olderThan counted from when a pod finished
+ */
+record RetentionPolicy(String namespace, int keep, Duration olderThan) {
+    static final int KEEP = 12_500;
+    static final String OLDER_THAN = "1h";
+
+    boolean covers(Pod pod) {
+        return namespace.isEmpty() || namespace.equals(pod.namespace());
+    }
+
+    Collection<Pod> podsIn(Snapshot cluster) {
+        return namespace.isEmpty()
+                ? cluster.known(Pod.KIND).all()
+                : cluster.known(Pod.KIND).in(namespace);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.careen.util.yaml;
+
+import dev.careen.util.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Splits a body into documents: a stream of JSON values, or of YAML documents. A null field is an absent one. */
+public final class Documents {
+    private static final Pattern LOOKS_LIKE_JSON = Pattern.compile("\\s*+[\\[{]");
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(Document.DEEPEST)
+                            .maxTokenCount(Document.MOST_TOKENS)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(JsonNodeFeature.READ_NULL_PROPERTIES)
+            .build();
+
+    private Documents() {}
+
+    public static List<Document> in(byte[] body) {
+        String text = FileText.decode(body);
+        if (LOOKS_LIKE_JSON.matcher(text).lookingAt()) {
+            try {
+                return json(text);
+            } catch (JacksonException | NumberFormatException notJson) {
+                // It may be YAML in flow style, and otherwise that reader will say where it breaks.
+            }
+        }
+        return YamlDocuments.in(text);
+    }
+
+    private static List<Document> json(String text) {
+        List<Document> documents = new ArrayList<>();
+        int line = 1;
+        try (JsonParser parser = JSON.createParser(text)) {
+            while (parser.nextToken() != null) {
+                line = parser.currentTokenLocation().getLineNr();
+                documents.add(new Document(documents.size() + 1, line, JSON.readTree(parser)));
+            }
+        } catch (StreamConstraintsException tooMuch) {
+            String cause = tooMuch.getOriginalMessage().replaceFirst(", from `.*`", "");
+            throw Document.unreadable(documents.size() + 1, line, Text.oneLine(cause, 200));
+        }
+        return documents;
+    }
+}

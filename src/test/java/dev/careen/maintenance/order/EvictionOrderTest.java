@@ -1,0 +1,154 @@
+package dev.careen.maintenance.order;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.marks.PreDrainState;
+import dev.careen.plan.TestCluster;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.spec.DrainOptions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class EvictionOrderTest {
+    private static final String ENDING = "metadata: {deletionTimestamp: '2026-01-01T12:00:30Z'}";
+    private static final String NOT_ITSELF =
+            "objectSelector: {matchExpressions: [{key: app, operator: NotIn, values: [hook]}]}";
+
+    /** The drain begins on {@code before}, and is looked at again once {@code since} has happened. */
+    private static DynamicTest row(
+            String name, String request, UnaryOperator<TestCluster> before, UnaryOperator<TestCluster> since, String turns) {
+        return DynamicTest.dynamicTest(name, () -> {
+            DrainOptions options = TestCluster.options(request);
+            List<String> nodes = options.selection().names();
+            TestCluster sketch = before.apply(new TestCluster());
+            DrainContext start = context(sketch, nodes);
+            Plan plan = sketch.plan(request);
+            Map<String, PreDrainState> draining = nodes.stream()
+                    .collect(toMap(node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
+
+            var order = new EvictionOrder(context(since.apply(sketch), nodes), options, draining, pod -> false);
+
+            assertThat(nodes.stream()
+                            .flatMap(node -> order.turnsOn(node).stream())
+                            .map(decision -> decision.pod().name() + ":" + decision.step())
+                            .collect(joining(" ")))
+                    .isEqualTo(turns);
+        });
+    }
+
+    private static DrainContext context(TestCluster sketch, List<String> nodes) {
+        Snapshot cluster = sketch.cluster();
+        return new DrainContext(
+                cluster,
+                sketch.planner().webhooks(),
+                pod -> nodes.contains(pod.node()) && DrainContext.mustLeave(pod, Selector.EVERYTHING, cluster),
+                true,
+                TestCluster.NOW);
+    }
+
+    private static TestCluster podOf(TestCluster sketch, String name, char node, String... more) {
+        String app = name.replaceFirst("-.*", "");
+        Stream<String> own = Stream.of(
+                TestCluster.ownedBy("apps/v1", "ReplicaSet", app + "-v1"), "metadata: {labels: {app: " + app + "}}");
+        return sketch.pod(name, node, Stream.concat(own, Arrays.stream(more)).toArray());
+    }
+
+    private static String rank(String name) {
+        return "spec: {priorityClassName: system-" + name + "-critical}";
+    }
+
+    @TestFactory
+    Stream<DynamicTest> whoseTurnItIs() {
+        String unschedulable =
+                "{spec: {nodeName: null}, status: {phase: Pending, conditions: [{type: PodScheduled, reason: Unschedulable}]}}";
+        return Stream.of(
+                row("all at once", "{}", s -> s.web("aab"), s -> s, "web-0:EVICT web-1:EVICT"),
+                row(
+                        "waves",
+                        "{}",
+                        s -> s.web("a").deployment("dns", "a", rank("cluster")).deployment("csi", "a", rank("node")),
+                        s -> s,
+                        "csi-0:LATER dns-0:LATER web-0:EVICT"),
+                row(
+                        "a wave lasts until its last pod is gone",
+                        "{}",
+                        s -> s.web("a").deployment("dns", "a", rank("cluster")),
+                        s -> podOf(s, "web-0", 'a', ENDING),
+                        "dns-0:LATER web-0:WAIT"),
+                row("one replica stays", "{}", s -> s.web("aaa"), s -> s, "web-0:EVICT web-1:EVICT web-2:WAIT"),
+                row(
+                        "across nodes",
+                        "{nodes: [a, b], maxUnavailable: 2}",
+                        s -> s.node("c", "{}").web("ab"),
+                        s -> s,
+                        "web-0:EVICT web-1:WAIT"),
+                row("while the replacement starts", "{}", s -> s.web("aa"), s -> podOf(s, "web-0", 'B'), "web-1:WAIT"),
+                row("until it is Ready", "{}", s -> s.web("aa"), s -> podOf(s, "web-0", 'b'), "web-1:EVICT"),
+                row(
+                        "even if it is stuck",
+                        "{}",
+                        s -> s.web("aa"),
+                        s -> podOf(s, "web-0", 'B', unschedulable),
+                        "web-1:WAIT"),
+                row(
+                        "or another's lack of a place was accepted",
+                        "accept: [NO_PLACE]",
+                        s -> s.web("aa"),
+                        s -> podOf(s, "web-0", 'B', unschedulable),
+                        "web-1:WAIT"),
+                row(
+                        "unless its own was",
+                        "accept: [NO_PLACE]",
+                        s -> s.web("aa", TestCluster.cpu("5")),
+                        s -> podOf(s, "web-0", 'B', unschedulable),
+                        "web-1:EVICT"),
+                row("a lone ready replica is not paced", "{}", s -> s.web("aB"), s -> s, "web-0:EVICT"),
+                row("a bare pod that came after the plan", "{}", s -> s, s -> s.pod("late", 'a'), "late:WAIT"),
+                row(
+                        "one pod of a workload surges at a time",
+                        "surge: true",
+                        s -> s.web("aab").budget("web", "maxUnavailable: 0", 3, 3, 3),
+                        s -> s,
+                        "web-0:SURGE web-1:WAIT"),
+                row(
+                        "a promised surge is not replaced by an outage",
+                        "surge: true",
+                        s -> s.web("a").service("web"),
+                        s -> s.quota("pods: 1"),
+                        "web-0:WAIT"),
+                row(
+                        "a last backend goes last",
+                        "{}",
+                        s -> s.web("a").deployment("hook", "a").webhook(NOT_ITSELF),
+                        s -> s,
+                        "hook-0:WAIT web-0:EVICT"),
+                row(
+                        "once the replacements exist",
+                        "{}",
+                        s -> s.web("a").deployment("hook", "a").webhook(NOT_ITSELF),
+                        s -> podOf(s, "web-0", 'a', ENDING),
+                        "hook-0:WAIT web-0:WAIT"),
+                row(
+                        "and then it goes",
+                        "{}",
+                        s -> s.web("a").deployment("hook", "a").webhook(NOT_ITSELF),
+                        s -> podOf(s, "web-0", 'B'),
+                        "hook-0:EVICT"),
+                row(
+                        "a later wave waits for its return",
+                        "{}",
+                        s -> s.web("a", rank("node")).deployment("hook", "a").webhook(NOT_ITSELF),
+                        s -> podOf(s, "hook-0", 'B'),
+                        "web-0:WAIT"));
+    }
+}

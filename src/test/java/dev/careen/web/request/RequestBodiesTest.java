@@ -1,0 +1,92 @@
+package dev.careen.web.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.careen.Texts;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.web.problem.Problem;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RequestBodiesTest {
+    private static final String YAML = "---\n# tonight\nnodes: [a]\nreason: no\nwindow:\n  start: 22:00\n---\n";
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true"})
+    void readsYamlAsEditorsSaveIt(String charset, boolean mark) throws IOException {
+        byte[] body = ((mark ? "\uFEFF" : "") + YAML.replace("\n", "\r\n")).getBytes(charset);
+
+        DrainSpec spec = RequestBodies.read(body, false, DrainSpec.class);
+
+        assertThat(List.of(spec.nodes(), spec.reason(), spec.window().start()))
+                .containsExactly(List.of("a"), "no", "22:00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nodes: [a]\n---\nnodes: [b]",
+                "reason: &x b\nnodes: [*x]",
+                "nodes: [a]\nnodes: [b]",
+                "surge: maybe",
+                "surge: 1"
+            })
+    void refusesYamlThatCouldBeMisread(String yaml) {
+        assertThatThrownBy(() -> RequestBodies.read(yaml.getBytes(UTF_8), false, DrainSpec.class))
+                .isInstanceOf(Problem.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anyBodyGivesAValueOrA400(boolean json) {
+        Texts.assertValueOrRefusal(
+                text -> RequestBodies.read(text.getBytes(UTF_8), json, DrainSpec.class),
+                "{",
+                "}",
+                "[",
+                "]",
+                "\"nodes\"",
+                "accept",
+                "window",
+                ": ",
+                ",",
+                "\n",
+                "- ",
+                "1e999",
+                "0x1",
+                "null",
+                "&a ",
+                "*a",
+                "!!int ",
+                "!!binary ",
+                "? ",
+                "\\u",
+                "\"",
+                "---");
+    }
+
+    @Test
+    void readsACharacterThatStraddlesTheParsersBuffer() {
+        for (String padding : List.of("", "x")) {
+            String reason = padding + "🙂".repeat(900);
+
+            assertThat(RequestBodies.read(("reason: " + reason).getBytes(UTF_8), false, DrainSpec.class)
+                            .reason())
+                    .isEqualTo(reason);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "True,true", "TRUE,true", "False,false"})
+    void readsYamlsSpellingsOfABoolean(String spelling, boolean meant) {
+        assertThat(RequestBodies.read(("surge: " + spelling).getBytes(UTF_8), false, DrainSpec.class)
+                        .surge())
+                .isEqualTo(meant);
+    }
+}
