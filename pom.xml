@@ -81,6 +81,7 @@
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
@@ -193,6 +194,23 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Every test that needs no control plane. -->
+      <id>unit</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludedGroups>control-plane</excludedGroups>
+              <systemPropertyVariables>
+                <careen.unit>true</careen.unit>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given. -->
       <id>lint</id>

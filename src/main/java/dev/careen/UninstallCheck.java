@@ -22,7 +22,8 @@ final class UninstallCheck {
         var environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new SimpleCommandLinePropertySource(args));
         ClusterSettings settings = Binder.get(environment).bindOrCreate("careen", ClusterSettings.class);
-        KubeApi api = new Connection(settings, System.getenv(), new SimpleMeterRegistry()).asService();
+        KubeApi api = Connection.open(settings, System.getenv(), new SimpleMeterRegistry())
+                .asService();
         List<String> remaining = new ArrayList<>();
         try {
             api.list(

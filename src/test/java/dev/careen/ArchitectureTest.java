@@ -2,46 +2,119 @@ package dev.careen;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.careen.kube.client.KubeApi;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** Holds the layout that docs/architecture.md describes. */
 class ArchitectureTest {
+    private static final String ROOT = "dev.careen.";
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.careen");
-    private static final Set<String> FOUNDATION = Set.of("cluster", "reconcile", "web");
+
+    private static final Set<String> FOUNDATION = Set.of("kube", "reconcile", "web", "host", "util");
     private static final Map<String, Set<String>> ARROWS = Map.of(
-            "maintenance", Set.of("plan", "node", "admission"), "plan", Set.of("admission", "quota", "priority"));
+            "cli", Set.of("maintenance", "plan", "admission", "quota"),
+            "trigger", Set.of("maintenance", "plan"),
+            "maintenance", Set.of("plan", "node"),
+            "plan", Set.of("admission", "quota", "priority"));
+
+    /** Pure functions of a snapshot, and the records that they take and give. */
+    private static final String[] RULES = Stream.of(
+                    "kube.meta..",
+                    "kube.model..",
+                    "kube.snapshot..",
+                    "plan.spec..",
+                    "plan.result..",
+                    "plan.rules..",
+                    "plan.scheduler..",
+                    "plan.surge..",
+                    "plan.check..",
+                    "plan.simulation..",
+                    "plan.whatif",
+                    "maintenance.model..",
+                    "maintenance.marks..",
+                    "maintenance.order..",
+                    "maintenance.step..",
+                    "job.model..",
+                    "job.step..",
+                    "quota.model..",
+                    "quota.admission..")
+            .map(name -> ROOT + name)
+            .toArray(String[]::new);
 
     @Test
-    void packagesFollowTheArrows() {
+    void featuresFollowTheArrows() {
         Set<String> strays = new TreeSet<>();
         for (JavaClass source : MAIN) {
-            String from = feature(source);
+            String from = packageOf(source, 1);
             source.getDirectDependenciesFromSelf().stream()
-                    .map(dependency -> feature(dependency.getTargetClass()))
+                    .map(dependency -> packageOf(dependency.getTargetClass(), 1))
                     .filter(to -> !from.isEmpty() && !to.isEmpty() && !to.equals(from) && !FOUNDATION.contains(to))
                     .filter(to -> !ARROWS.getOrDefault(from, Set.of()).contains(to))
                     .forEach(to -> strays.add(source.getName() + " -> " + to));
         }
         assertThat(strays).isEmpty();
-        slices().matching("dev.careen.(*)..").should().beFreeOfCycles().check(MAIN);
+    }
+
+    /** At each depth a package counts together with those below it. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void noPackagesFormACycle(int depth) {
+        var assignment = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                String name = packageOf(type, depth);
+                return name.isEmpty() ? SliceIdentifier.ignore() : SliceIdentifier.of(name);
+            }
+
+            @Override
+            public String getDescription() {
+                return "packages to depth " + depth;
+            }
+        };
+        slices().assignedFrom(assignment).should().beFreeOfCycles().check(MAIN);
     }
 
     @Test
-    void clientTypesStayOutOfTheFeatures() {
+    void aRuleKnowsNothingOfTheWebTheClientOrTheCache() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.careen.cluster.api", "dev.careen.reconcile")
+                .resideInAnyPackage(RULES)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.springframework.web..",
+                        "org.springframework.http..",
+                        "jakarta.servlet..",
+                        "dev.careen..web..",
+                        ROOT + "kube.client..",
+                        ROOT + "kube.cache..",
+                        ROOT + "reconcile..")
+                .check(MAIN);
+    }
+
+    @Test
+    void theClientLibraryStaysOutOfTheFeatures() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ROOT + "kube.client..", ROOT + "reconcile")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.kubernetes..", "okhttp3..")
@@ -49,18 +122,31 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePlanNeverCallsTheApiServer() {
-        noClasses()
-                .that()
-                .resideInAPackage("dev.careen.plan")
-                .should()
-                .dependOnClassesThat()
-                .areAssignableTo(KubeApi.class)
-                .check(MAIN);
+    void noConstructorStartsAThreadOrCallsTheCluster() {
+        Pattern starts = Pattern.compile(
+                ".*(Thread|Threads|Executor\\w*)\\.(start|execute|submit|schedule\\w*)\\(.*|.*KubeApi\\.(get|find|list|watch|create)\\(.*");
+
+        assertThat(MAIN.stream()
+                        .flatMap(type -> type.getConstructors().stream())
+                        .flatMap(constructor -> constructor.getMethodCallsFromSelf().stream()))
+                .isNotEmpty()
+                .noneMatch(call -> !call.isDeclaredInLambda()
+                        && starts.matcher(call.getTarget().getFullName()).matches());
     }
 
-    private static String feature(JavaClass type) {
+    @Test
+    void oneNameMeansOneClass() {
+        assertThat(MAIN.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .doesNotHaveDuplicates();
+    }
+
+    /** Below the root, cut to this many levels; empty for the root and for libraries. */
+    private static String packageOf(JavaClass type, int depth) {
         String name = type.getPackageName();
-        return name.startsWith("dev.careen.") ? name.replaceFirst("dev\\.careen\\.(\\w+).*", "$1") : "";
+        return name.startsWith(ROOT)
+                ? Arrays.stream(name.substring(ROOT.length()).split("\\."))
+                        .limit(depth)
+                        .collect(joining("."))
+                : "";
     }
 }

@@ -45,7 +45,7 @@ public final class MockApi extends WireMockServer implements AfterEachCallback {
     public Connection connect(Path directory, String user) {
         try {
             Path file = Files.writeString(directory.resolve("kubeconfig"), kubeconfig(user));
-            return new Connection(settings(file.toString()), Map.of(), new SimpleMeterRegistry());
+            return Connection.open(settings(file.toString()), Map.of(), new SimpleMeterRegistry());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

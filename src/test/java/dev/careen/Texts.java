@@ -3,7 +3,7 @@ package dev.careen;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.util.Random;
 import java.util.function.Function;
 
@@ -23,10 +23,7 @@ public final class Texts {
             try {
                 assertThat(parser.apply(text)).as(text).isNotNull();
                 values++;
-            } catch (IllegalArgumentException refused) {
-                refusals++;
-            } catch (Problem refused) {
-                assertThat(refused.status()).as(text).isEqualTo(400);
+            } catch (IllegalArgumentException | InvalidInput refused) {
                 refusals++;
             }
         }

@@ -25,7 +25,7 @@ class ClusterConfiguration {
 
     @Bean
     Connection connection(ClusterSettings settings, MeterRegistry meters) {
-        return new Connection(settings, System.getenv(), meters);
+        return Connection.open(settings, System.getenv(), meters);
     }
 
     /** The service's own account. A write made during a request uses the caller's instead. */

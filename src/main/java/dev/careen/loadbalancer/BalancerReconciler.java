@@ -30,7 +30,8 @@ final class BalancerReconciler implements Reconciler {
     private final ClusterView view;
     private final Supplier<BalancerSync> passes;
     private final Leadership leadership;
-    private final DeduplicatingLogger problems = new DeduplicatingLogger(BalancerReconciler.class, "Recording load balancers");
+    private final DeduplicatingLogger problems =
+            new DeduplicatingLogger(BalancerReconciler.class, "Recording load balancers");
     private volatile List<Assignment> served = List.of();
     private volatile @Nullable String error;
 

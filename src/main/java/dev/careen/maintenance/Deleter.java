@@ -34,7 +34,8 @@ final class Deleter {
             }
         }
         return progress.withDeletions(deletable.stream()
-                .map(pod -> new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid()))
+                .map(pod ->
+                        new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid()))
                 .toList());
     }
 

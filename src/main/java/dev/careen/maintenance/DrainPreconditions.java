@@ -33,7 +33,7 @@ final class DrainPreconditions {
 
     State state(Maintenance maintenance) {
         ClusterPolicy policy = policies.peek()
-                .orElseGet(() -> new ClusterPolicy(source, "Everything is paused. " + policies.whyNotReady(), ""));
+                .orElseGet(() -> new ClusterPolicy(source, "Everything is paused. " + policies.whyNotReady(), null));
         try {
             Planner planner = planners.currentNow();
             return policy.pausing().<State>map(Shut::new).orElseGet(() -> new Open(planner, policy));

@@ -27,6 +27,7 @@ import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeRules;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +56,10 @@ final class Drainer {
         this.evictions = crew.bench().evictions();
         DrainingNodes draining = DrainingNodes.in(planner.cluster());
         this.context = draining.context(planner, options);
-        this.holds = draining.holds(marked);
+        this.holds = new HashMap<>();
+        draining.nodes()
+                .forEach(name ->
+                        marked.of(Node.KIND).find(name).flatMap(Hold::on).ifPresent(hold -> holds.put(name, hold)));
         Map<String, PreDrainState> departures = holds.entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, each -> each.getValue().departures()));
         this.order = new EvictionOrder(context, options, departures, evictions::isUnderWay);
@@ -122,7 +126,9 @@ final class Drainer {
                 .filter(decision -> decision.step() != EvictionDecision.Step.SURGE)
                 .sorted(comparing(decision -> decision.step() == EvictionDecision.Step.LATER))
                 .limit(NodeStatus.MOST_WAITS)
-                .map(decision -> decision.step() == EvictionDecision.Step.EVICT ? evictions.explain(decision, context.cluster()) : decision.asWait());
+                .map(decision -> decision.step() == EvictionDecision.Step.EVICT
+                        ? evictions.explain(decision, context.cluster())
+                        : decision.asWait());
         return Stream.concat(surges.stream(), others).toList();
     }
 

@@ -23,7 +23,7 @@ import dev.careen.reconcile.Loops;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.Reconciler;
 import dev.careen.util.Json;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.NotFound;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -154,8 +154,8 @@ final class MaintenanceReconciler implements Reconciler {
                         .map(Node::name)
                         .toList();
                 return new Pass(maintenance, options, MaintenanceStatus.queueing(names), crew).run();
-            } catch (Problem noSuchNode) {
-                fault = noSuchNode.detail();
+            } catch (NotFound noSuchNode) {
+                fault = String.valueOf(noSuchNode.getMessage());
             }
         }
         new StatusWriter(maintenance, crew).write(MaintenanceStatus.refused(fault));

@@ -2,7 +2,6 @@ package dev.careen.maintenance;
 
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.client.Conflicts;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.meta.Resource;
@@ -23,7 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes one maintenance's marks on nodes and pods, and takes them off again. Every answer goes into the view. */
 final class Marker {
-    private static final DeduplicatingLogger CONDITIONS = new DeduplicatingLogger(Marker.class, "Publishing node conditions");
+    private static final DeduplicatingLogger CONDITIONS =
+            new DeduplicatingLogger(Marker.class, "Publishing node conditions");
 
     private final String maintenance;
     private final KubeApi api;
@@ -42,7 +42,7 @@ final class Marker {
     Optional<Node> patch(Node seen, Function<Node, Optional<ObjectNode>> change) {
         var first = new AtomicBoolean(true);
         try {
-            return Conflicts.retry(() -> (first.getAndSet(false) ? Optional.of(seen) : read(seen.name()))
+            return KubeApi.retryOnConflict(() -> (first.getAndSet(false) ? Optional.of(seen) : read(seen.name()))
                     .map(node -> change.apply(node)
                             .map(patch -> view.observe(Node.KIND, api.mergePatch(node.address(), patch)))
                             .orElse(node)));

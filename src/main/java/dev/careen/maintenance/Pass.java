@@ -116,7 +116,7 @@ final class Pass {
         starts = decideStarts();
         if (!starts.nodes().isEmpty()
                 && bench.gate().state(status.maintenance()) instanceof DrainPreconditions.Open open
-                && !open.policy().maxUnavailable().isEmpty()) {
+                && open.policy().maxUnavailable() != null) {
             // Another maintenance's start counts against the policy even if its answer was lost and the view lags.
             crew.api().list(Resource.MAINTENANCES.all(), json -> bench.view().observe(Maintenance.KIND, json));
             starts = decideStarts();
@@ -230,8 +230,8 @@ final class Pass {
         return node.is(NodePhase.Draining)
                         && !options.timeout().isZero()
                         && crew.memoryOf(node).isPast(options.timeout())
-                ? node.failed(
-                        node.about("was not drained within its timeout of " + Durations.format(options.timeout()) + "."))
+                ? node.failed(node.about(
+                        "was not drained within its timeout of " + Durations.format(options.timeout()) + "."))
                 : node;
     }
 

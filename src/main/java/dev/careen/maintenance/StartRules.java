@@ -57,7 +57,8 @@ final class StartRules {
         }
         Optional<NodeStatus> failed = progress.in(NodePhase.Failed).findFirst();
         if (failed.isPresent()) {
-            return StartDecision.heldUpBy(failed.get().about("failed, so no further node starts until it is released."), true);
+            return StartDecision.heldUpBy(
+                    failed.get().about("failed, so no further node starts until it is released."), true);
         }
         if (!out.isEmpty()
                 && (room <= 0
@@ -83,7 +84,8 @@ final class StartRules {
     private StartDecision behindOthers() {
         Optional<NodeStatus> returning = progress.in(NodePhase.Released).findFirst();
         if (returning.isPresent()) {
-            return StartDecision.heldUpBy(returning.get().about("is released, but counts as out until it is Ready."), false);
+            return StartDecision.heldUpBy(
+                    returning.get().about("is released, but counts as out until it is Ready."), false);
         }
         String limit = room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
         String names = Text.some(out.stream().map(Node::name).toList());

@@ -1,7 +1,6 @@
 package dev.careen.namespace;
 
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.client.Conflicts;
 import dev.careen.kube.client.DeleteOptions;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.client.ParallelCalls;
@@ -85,7 +84,7 @@ final class ContentDeletion {
         if (Collections.disjoint(finalizers, object.meta().finalizers())) {
             return;
         }
-        Conflicts.retry(() -> {
+        KubeApi.retryOnConflict(() -> {
             ObjectMeta current = ObjectMeta.from(api.get(object.address()));
             List<String> kept = current.finalizers().stream()
                     .filter(name -> !finalizers.contains(name))

@@ -1,18 +1,17 @@
 package dev.careen.namespace;
 
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.client.Conflicts;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.client.ParallelCalls;
 import dev.careen.kube.meta.Address;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
+import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,9 +36,9 @@ final class Finalization {
 
     Termination run() {
         try {
-            Conflicts.retry(this::correctPhase);
+            KubeApi.retryOnConflict(this::correctPhase);
             // A caller who may not drop the token learns so before anything is deleted.
-            Conflicts.retry(() -> dropToken(api.dryRun(true)));
+            KubeApi.retryOnConflict(() -> dropToken(api.dryRun(true)));
             Content content = clear(survey(), RemainingObject::isPod);
             // Policies and credentials must outlive the pods that they guard.
             if (!content.mayHavePods() || request.mayOrphan()) {
@@ -48,7 +47,7 @@ final class Finalization {
             if (!request.mayOrphan() && !(content.objects().isEmpty() && content.isFullyKnown())) {
                 throw refusal(content);
             }
-            JsonNode finalized = Conflicts.retry(() -> dropToken(api));
+            JsonNode finalized = KubeApi.retryOnConflict(() -> dropToken(api));
             return Termination.after(finalized, content, clock.instant(), true, sweep.deleted());
         } catch (ApiFailure failure) {
             if (failure.isNotFound() && api.find(address).isEmpty()) {
@@ -63,13 +62,13 @@ final class Finalization {
         JsonNode namespace = api.get(address);
         ObjectMeta meta = ObjectMeta.from(namespace);
         if (!uid.isEmpty() && !uid.equals(meta.uid())) {
-            throw Problem.conflict(
+            throw Problems.conflict(
                     "NAMESPACE_REPLACED",
                     "Namespace %s went meanwhile, and a new one has its name. That one was not touched."
                             .formatted(meta.name()));
         }
         if (!meta.isTerminating()) {
-            throw Problem.conflict(
+            throw Problems.conflict(
                     "NOT_TERMINATING",
                     "Namespace %s is not being deleted, so there is nothing to finalize. Delete it first."
                             .formatted(meta.name()));
@@ -116,18 +115,16 @@ final class Finalization {
         return api.isDryRun() ? content.without(sweep::wouldRemove) : survey();
     }
 
-    private Problem refusal(Content content) {
+    private ErrorResponseException refusal(Content content) {
         Termination report = Termination.after(read(), content, clock.instant(), false, sweep.deleted());
         String failed = sweep.failureAmong(content.objects())
                 .map(failure -> " Careen " + failure.getMessage() + ".")
                 .orElse("");
-        Problem problem = Problem.conflict(
+        ErrorResponseException problem = Problems.conflict(
                 content.objects().isEmpty() ? "CONTENT_UNKNOWN" : "CONTENT_REMAINS",
                 "Namespace %s cannot be finalized yet.%s %s"
                         .formatted(address.name(), failed, String.join(" ", report.causes())));
-        for (Map.Entry<String, JsonNode> member : Json.tree(report).properties()) {
-            problem = problem.with(member.getKey(), member.getValue());
-        }
+        Json.tree(report).forEachEntry(problem.getBody()::setProperty);
         return problem;
     }
 }

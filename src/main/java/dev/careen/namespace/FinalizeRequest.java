@@ -3,7 +3,7 @@ package dev.careen.namespace;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.kube.meta.Names;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +23,11 @@ record FinalizeRequest(
     static final FinalizeRequest PLAIN = new FinalizeRequest(null, null, null);
 
     FinalizeRequest {
-        Problem.check(
+        InvalidInput.check(
                 token == null || Names.isLabelKey(token), "token", "must be a finalizer's name, such as kubernetes");
         for (int i = 0; removeFinalizers != null && i < removeFinalizers.size(); i++) {
             String name = removeFinalizers.get(i);
-            Problem.check(
+            InvalidInput.check(
                     name != null && name.matches("[^\\s*]+"),
                     "removeFinalizers[" + i + "]",
                     "must be one finalizer's full name, such as example.com/hold");

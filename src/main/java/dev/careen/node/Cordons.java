@@ -2,7 +2,7 @@ package dev.careen.node;
 
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.client.Conflicts;
+import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.client.ParallelCalls;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.CordonMark;
@@ -11,7 +11,7 @@ import dev.careen.kube.snapshot.NodeSelection;
 import dev.careen.reconcile.Events;
 import dev.careen.util.Json;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
 
 /** Cordons and uncordons with the caller's token. It reads nodes live: the view may be a moment behind. */
@@ -45,7 +46,7 @@ final class Cordons {
     }
 
     NodeInfo apply(Change change, String name) {
-        return Conflicts.retry(() ->
+        return KubeApi.retryOnConflict(() ->
                 write(change, Node.from(change.caller().api().get(Resource.NODES.named(name)))));
     }
 
@@ -65,7 +66,7 @@ final class Cordons {
                 .filter(error -> error != null && error.status() == 403)
                 .toList();
         if (!results.isEmpty() && refusals.size() == results.size()) {
-            throw new Problem(403, refusals.get(0).code(), refusals.get(0).detail());
+            throw Problems.of(403, refusals.get(0).code(), refusals.get(0).detail());
         }
         return results;
     }
@@ -84,16 +85,16 @@ final class Cordons {
     private static NodeInfo attempt(String name, Supplier<NodeInfo> work) {
         try {
             return work.get();
-        } catch (Problem problem) {
+        } catch (ErrorResponseException problem) {
             return NodeInfo.failed(name, problem);
         } catch (ApiFailure failure) {
-            return NodeInfo.failed(name, Problem.of(failure));
+            return NodeInfo.failed(name, Problems.of(failure));
         }
     }
 
     private NodeInfo write(Change change, Node node) {
         if (!change.cordoned() && !node.heldBy().isEmpty()) {
-            throw Problem.conflict(
+            throw Problems.conflict(
                     "NODE_HELD",
                     "Maintenance %s holds %s. Release the node, or delete the maintenance."
                             .formatted(node.heldBy(), node.name()));

@@ -3,10 +3,11 @@ package dev.careen.node;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.model.node.CordonMark;
 import dev.careen.kube.model.node.Node;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.ErrorResponseException;
 
 /** A node, as the routes show it. */
 @Schema(name = "Node")
@@ -55,7 +56,7 @@ record NodeInfo(
                 null);
     }
 
-    static NodeInfo failed(String name, Problem problem) {
+    static NodeInfo failed(String name, ErrorResponseException problem) {
         return new NodeInfo(
                 name,
                 null,
@@ -64,6 +65,9 @@ record NodeInfo(
                 null,
                 null,
                 false,
-                new Failure(problem.status(), problem.code(), problem.detail()));
+                new Failure(
+                        problem.getStatusCode().value(),
+                        Problems.codeOf(problem),
+                        String.valueOf(problem.getBody().getDetail())));
     }
 }

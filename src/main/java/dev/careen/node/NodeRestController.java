@@ -8,8 +8,8 @@ import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.snapshot.NodeSelection;
 import dev.careen.node.Cordons.Change;
+import dev.careen.util.InvalidInput;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
 import dev.careen.web.request.Page;
 import dev.careen.web.request.Paging;
 import io.swagger.v3.oas.annotations.Operation;
@@ -58,7 +58,7 @@ class NodeRestController {
     Page<NodeInfo> listNodes(
             Caller caller, @RequestParam(required = false) @Nullable String labelSelector, Paging paging) {
         caller.require("list", Resource.NODES);
-        Selector selector = Problem.parse("labelSelector", requireNonNullElse(labelSelector, ""), Selector::parse);
+        Selector selector = InvalidInput.parse("labelSelector", requireNonNullElse(labelSelector, ""), Selector::parse);
         Stream<Node> nodes = view.current().known(Node.KIND).all().stream();
         return paging.page(nodes.filter(node -> selector.matches(node.meta().labels())), Node::name, NodeInfo::of);
     }

@@ -33,7 +33,7 @@ record CollectablePod(Pod pod, Reason reason) {
      *
      * @param goneNodes nodes that are known for sure not to exist
      */
-    static List<CollectablePod> in(Snapshot cluster, RetentionPolicy policy, Set<String> goneNodes, Instant now) {
+    static List<CollectablePod> in(Snapshot cluster, CollectionPolicy policy, Set<String> goneNodes, Instant now) {
         // With no least age, a node's clock that runs ahead must not make a pod too young.
         Instant cutoff = policy.olderThan().isZero() ? Instant.MAX : now.minus(policy.olderThan());
         List<CollectablePod> garbage = new ArrayList<>();
@@ -55,7 +55,8 @@ record CollectablePod(Pod pod, Reason reason) {
         ripe.stream()
                 .sorted(EVICTED_THEN_OLDEST)
                 .limit(Math.max(0, finished - policy.keep()))
-                .forEach(pod -> garbage.add(new CollectablePod(pod, isEvicted(pod) ? Reason.EVICTED : Reason.FINISHED)));
+                .forEach(
+                        pod -> garbage.add(new CollectablePod(pod, isEvicted(pod) ? Reason.EVICTED : Reason.FINISHED)));
         return garbage;
     }
 

@@ -52,10 +52,10 @@ final class Collector {
     }
 
     /** One pod's failure does not stop the others, but an API server in trouble does. If all fail, it throws. */
-    CollectionResult collect(KubeApi api, RetentionPolicy policy, Leadership leadership) {
+    CollectionResult collect(KubeApi api, CollectionPolicy policy, Leadership leadership) {
         Snapshot cluster = view.current();
-        List<CollectablePod> garbage =
-                refusedLast(CollectablePod.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant()));
+        List<CollectablePod> garbage = refusedLast(
+                CollectablePod.in(cluster, policy, quarantine.goneNodes(api, cluster, policy), clock.instant()));
         var overloaded = new AtomicBoolean();
         List<Optional<Attempt>> attempts = parallel.map(garbage.subList(0, Math.min(BATCH, garbage.size())), each -> {
             if (overloaded.get() || !leadership.holds() || !throttle.awaitTurn() || !leadership.holds()) {
@@ -125,7 +125,8 @@ final class Collector {
                         pod.namespace(), pod.name(), attempt.garbage().reason()));
             } else if (!failure.isNotFound() && !failure.isConflict()) {
                 // Those two mean that it has gone already, or that another pod has its name.
-                failed.add(new CollectionResult.Failure(pod.namespace(), pod.name(), String.valueOf(failure.getMessage())));
+                failed.add(new CollectionResult.Failure(
+                        pod.namespace(), pod.name(), String.valueOf(failure.getMessage())));
                 last = failure;
             }
         }

@@ -6,10 +6,11 @@ import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.ErrorResponseException;
 
 /** Deletes one pod without waiting for its kubelet. It reads the pod and its node live. */
 final class ForceDelete {
@@ -54,8 +55,8 @@ final class ForceDelete {
         }
     }
 
-    private static Problem refusal(Pod pod, String state) {
-        return Problem.conflict(
+    private static ErrorResponseException refusal(Pod pod, String state) {
+        return Problems.conflict(
                 "MAY_STILL_RUN",
                 ("%s belongs to a StatefulSet and its node %s %s, so two copies could run."
                                 + " Make sure that the machine is off, then send nodeIsDown.")

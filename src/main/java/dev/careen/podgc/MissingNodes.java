@@ -42,7 +42,7 @@ final class MissingNodes {
     }
 
     /** The nodes of these pods that have been missing for long enough, and that the API server confirms are gone. */
-    Set<String> goneNodes(KubeApi api, Snapshot cluster, RetentionPolicy policy) {
+    Set<String> goneNodes(KubeApi api, Snapshot cluster, CollectionPolicy policy) {
         Table<Node> nodes = cluster.of(Node.KIND);
         Table<Pod> pods = cluster.known(Pod.KIND);
         Instant now = clock.instant();

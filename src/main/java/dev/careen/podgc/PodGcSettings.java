@@ -15,8 +15,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties(prefix = "careen.pod-gc", ignoreUnknownFields = false)
 record PodGcSettings(
         @DefaultValue("false") boolean enabled,
-        @DefaultValue("" + RetentionPolicy.KEEP) int keep,
-        @DefaultValue(RetentionPolicy.OLDER_THAN) Duration olderThan,
+        @DefaultValue("" + CollectionPolicy.KEEP) int keep,
+        @DefaultValue(CollectionPolicy.OLDER_THAN) Duration olderThan,
         @DefaultValue("20s") Duration interval,
         @DefaultValue("40s") Duration quarantine,
         @DefaultValue("200") int rate) {

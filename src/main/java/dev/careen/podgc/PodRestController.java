@@ -6,8 +6,8 @@ import dev.careen.kube.meta.Names;
 import dev.careen.kube.meta.Resource;
 import dev.careen.reconcile.Leadership;
 import dev.careen.util.Durations;
+import dev.careen.util.InvalidInput;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -29,21 +29,24 @@ class PodRestController {
             @Schema(description = "By default all of them") @Nullable
             String namespace,
 
-            @Schema(description = "How many finished pods to leave", defaultValue = "" + RetentionPolicy.KEEP) @Nullable
+            @Schema(description = "How many finished pods to leave", defaultValue = "" + CollectionPolicy.KEEP)
+            @Nullable
             Integer keep,
 
-            @Schema(description = "How long ago a pod must have finished", defaultValue = RetentionPolicy.OLDER_THAN) @Nullable
+            @Schema(description = "How long ago a pod must have finished", defaultValue = CollectionPolicy.OLDER_THAN)
+            @Nullable
             String olderThan) {
-        RetentionPolicy policy() {
-            Problem.check(
+        CollectionPolicy policy() {
+            InvalidInput.check(
                     namespace == null || Names.isLabel(namespace),
                     "namespace",
                     "is not a namespace's name; leave it out for all of them");
-            Problem.check(keep == null || keep >= 0, "keep", "must not be negative");
-            return new RetentionPolicy(
+            InvalidInput.check(keep == null || keep >= 0, "keep", "must not be negative");
+            return new CollectionPolicy(
                     requireNonNullElse(namespace, ""),
-                    requireNonNullElse(keep, RetentionPolicy.KEEP),
-                    Problem.parse("olderThan", requireNonNullElse(olderThan, RetentionPolicy.OLDER_THAN), Durations::parse));
+                    requireNonNullElse(keep, CollectionPolicy.KEEP),
+                    InvalidInput.parse(
+                            "olderThan", requireNonNullElse(olderThan, CollectionPolicy.OLDER_THAN), Durations::parse));
         }
     }
 
@@ -65,7 +68,7 @@ class PodRestController {
             Caller caller,
             @RequestBody(required = false) @Nullable CollectRequest body,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        RetentionPolicy policy =
+        CollectionPolicy policy =
                 requireNonNullElse(body, new CollectRequest(null, null, null)).policy();
         caller.require("list", Resource.PODS, policy.namespace());
         caller.require("delete", Resource.PODS, policy.namespace());

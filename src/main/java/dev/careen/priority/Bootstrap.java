@@ -45,7 +45,11 @@ final class Bootstrap {
     private final Supplier<Optional<PriorityClass>> currentDefault;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
 
-    Bootstrap(KubeApi api, List<DeclaredClass> declared, Supplier<Optional<PriorityClass>> currentDefault, Timing timing) {
+    Bootstrap(
+            KubeApi api,
+            List<DeclaredClass> declared,
+            Supplier<Optional<PriorityClass>> currentDefault,
+            Timing timing) {
         this.api = api.within(Duration.ofSeconds(5));
         this.timing = timing;
         this.deadline = timing.now().plus(PATIENCE);

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a reconciler on a work queue: one pass at a time for each key, and wakes coalesced. */
 public final class Loop {
@@ -22,7 +23,9 @@ public final class Loop {
     private final Reconciler reconciler;
     private final BooleanSupplier active;
     private final ExecutorService threads;
-    private final DelayingQueue<String> queue;
+    /** Made at the start, because the library's queue runs a thread from its constructor on. */
+    private volatile @Nullable DelayingQueue<String> started;
+
     private final RateLimiter<String> backoff =
             new ItemExponentialFailureRateLimiter<>(Duration.ofMillis(20), Duration.ofSeconds(10));
     /** Keys whose last pass failed, with when the next may begin. Events do not cut a backoff short. */
@@ -37,17 +40,19 @@ public final class Loop {
         this.reconciler = reconciler;
         this.active = active;
         this.threads = Executors.newCachedThreadPool(Threads.named(name));
-        this.queue = new DefaultDelayingQueue<>(threads);
     }
 
-    /** Asks for a pass soon. It never blocks, and any replica may call it. */
+    /** Asks for a pass soon. It never blocks, and any replica may call it. The first resync covers calls before the start. */
     public void wake(String key) {
-        queue.add(key);
+        wake(key, Duration.ZERO);
     }
 
     /** Asks for a pass a little later, so that a burst of events costs one. */
     public void wake(String key, Duration delay) {
-        queue.addAfter(key, delay);
+        DelayingQueue<String> queue = started;
+        if (queue != null) {
+            queue.addAfter(key, delay);
+        }
     }
 
     public void wakeAll() {
@@ -55,13 +60,15 @@ public final class Loop {
     }
 
     void start() {
+        var queue = new DefaultDelayingQueue<String>(threads);
+        started = queue;
         for (int i = 0; i < reconciler.workers(); i++) {
-            threads.execute(this::work);
+            threads.execute(() -> work(queue));
         }
     }
 
     void stop() {
-        queue.shutDown();
+        Optional.ofNullable(started).ifPresent(DelayingQueue::shutDown);
         Threads.stop(threads, Duration.ofSeconds(2));
     }
 
@@ -81,7 +88,7 @@ public final class Loop {
         }
     }
 
-    private void work() {
+    private void work(DelayingQueue<String> queue) {
         try {
             for (String key = queue.get(); key != null && !queue.isShuttingDown(); key = queue.get()) {
                 try {
@@ -100,7 +107,7 @@ public final class Loop {
         if (!active.getAsBoolean()) {
             resyncDue = true;
         } else if (early > 0) {
-            queue.addAfter(key, Duration.ofNanos(early).plusMillis(1));
+            wake(key, Duration.ofNanos(early).plusMillis(1));
         } else {
             pass(key);
         }
@@ -108,7 +115,7 @@ public final class Loop {
 
     private void pass(String key) {
         try {
-            reconciler.reconcile(key).ifPresent(delay -> queue.addAfter(key, delay));
+            reconciler.reconcile(key).ifPresent(delay -> wake(key, delay));
             backoff.forget(key);
             notBefore.remove(key);
             Optional.ofNullable(complaints.remove(key)).ifPresent(DeduplicatingLogger::clear);
@@ -118,10 +125,10 @@ public final class Loop {
                 delay = refusal.retryAfter();
             }
             notBefore.put(key, System.nanoTime() + delay.toNanos());
-            queue.addAfter(key, delay);
+            wake(key, delay);
             boolean routine = failure instanceof ViewUnavailable
                     || (failure instanceof ApiFailure refusal && refusal.isConflict());
-            if (!routine && !queue.isShuttingDown()) {
+            if (!routine && !threads.isShutdown()) {
                 complaintAbout(key).raise(failure);
             }
         }

@@ -86,7 +86,8 @@ public final class Poller<T> implements SmartLifecycle {
     }
 
     public synchronized PollerStatus status() {
-        boolean graceOver = firstRead != null && !timing.now().isBefore(firstRead.plus(settings.bootstrapGracePeriod()));
+        boolean graceOver =
+                firstRead != null && !timing.now().isBefore(firstRead.plus(settings.bootstrapGracePeriod()));
         return new PollerStatus(value != null, lastSuccess != null || graceOver, failures, lastError, lastSuccess);
     }
 

@@ -12,7 +12,7 @@ public interface Reconciler {
     /** Every key, looked at on becoming leader and at each resync. */
     Collection<String> keys();
 
-    /** The slow net under the events. */
+    /** How often every key is looked at, in case a watch event was missed. */
     default Duration resync() {
         return Duration.ofMinutes(5);
     }

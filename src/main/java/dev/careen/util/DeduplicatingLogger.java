@@ -1,7 +1,5 @@
 package dev.careen.util;
 
-import dev.careen.host.HostFailure;
-import dev.careen.kube.client.ApiFailure;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,13 +16,10 @@ public final class DeduplicatingLogger {
     }
 
     public void raise(RuntimeException failure) {
-        if (failure instanceof ApiFailure api) {
-            // An outage shows as refused, reset and timed-out calls in turn, which are one problem.
-            if (isNew(api.isTransient() ? "outage" : "status " + api.status())) {
-                log.warn("{}: {}", subject, api.getMessage());
+        if (failure instanceof ExpectedFailure expected) {
+            if (isNew(expected.problem())) {
+                log.warn("{}: {}", subject, failure.getMessage());
             }
-        } else if (failure instanceof HostFailure) {
-            raise(String.valueOf(failure.getMessage()));
         } else if (isNew(failure.getClass().getName())) {
             log.error("{} failed", subject, failure);
         }

@@ -31,7 +31,8 @@ class SecurityConfiguration {
                     + " object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     @Bean
-    SecurityFilterChain security(HttpSecurity http, AccessReviews reviews, WebSettings settings, ServerProperties server) {
+    SecurityFilterChain security(
+            HttpSecurity http, AccessReviews reviews, WebSettings settings, ServerProperties server) {
         boolean open = settings.auth() == WebSettings.Auth.NONE;
         if (open) {
             Loopback.requireBoundLocally(server.getAddress());

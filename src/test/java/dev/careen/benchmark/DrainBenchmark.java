@@ -10,6 +10,7 @@ import dev.careen.kube.client.ClusterSettings;
 import dev.careen.kube.client.ParallelCalls;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Careen, kubectl and a client that only evicts, taking turns on fresh copies of one workload. */
+@NeedsControlPlane
 class DrainBenchmark {
     private static final int ROUNDS = 5;
     private static final Pattern STANDING = Pattern.compile("leases|webhookconfigurations|get configmaps|^watch");

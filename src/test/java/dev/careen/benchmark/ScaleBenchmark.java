@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.careen.sandbox.ForkedCareen;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Plans and cordons on large clusters, each in a fixed heap. */
+@NeedsControlPlane
 class ScaleBenchmark {
     private static final String ZONE = "topology.kubernetes.io/zone=zone-0";
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Kube;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The chart's two admission policies, as a real API server applies them. */
+@NeedsControlPlane
 class AdmissionPolicyTest {
     private static final String FINISH_TRACKING = "metadata: {finalizers: [example.com/hold]}";
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.ForkedCareen;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Outages;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Reply;
@@ -31,6 +32,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A release's life with default values, from install to uninstall. Careen has the chart's rights and no others. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@NeedsControlPlane
 class ChartInstallTest {
     private static Installation chart;
     private static RunningCareen careen;

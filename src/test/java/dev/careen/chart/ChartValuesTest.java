@@ -3,6 +3,7 @@ package dev.careen.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Program;
 import dev.careen.sandbox.Result;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** What real helm renders, without a cluster. */
+@NeedsControlPlane
 class ChartValuesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Credential;
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** With the options on, the API server takes what the chart renders, and each feature works with the role that it gets. */
+@NeedsControlPlane
 class EveryOptionTest {
     private static Installation chart;
     private static RunningCareen careen;

@@ -10,6 +10,7 @@ import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Kube;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+@NeedsControlPlane
 class JobsTest {
     private static final String SUCCEEDS = "template: {metadata: {annotations: {sandbox/phase: Succeeded}}}";
     private static RunningCareen careen;

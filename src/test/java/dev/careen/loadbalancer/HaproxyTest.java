@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.careen.host.Ips;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Support;
 import inet.ipaddr.IPAddress;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsControlPlane
 class HaproxyTest {
     private static final IPAddress LOOPBACK = Ips.address("::1").orElseThrow();
 

@@ -8,6 +8,7 @@ import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsControlPlane
 class LoadBalancersTest {
     private static Gateway gateway;
     private static RunningCareen careen;

@@ -8,6 +8,7 @@ import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.ForkedCareen;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Launch;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -32,6 +33,7 @@ import tools.jackson.databind.JsonNode;
  * Rolls a pool with surge while the network lies, and the service and the API server are killed. A seed fixes the
  * request and the odds; the timing still differs from run to run. {@code -Dfaults.seeds=100} is the long run.
  */
+@NeedsControlPlane
 class FaultsTest {
     private static final List<String> CHOSEN = List.of("a", "b", "c");
     private static final Duration LONGEST_RUN = Duration.ofMinutes(4);

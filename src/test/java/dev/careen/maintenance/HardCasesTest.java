@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Outages;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Webhook;
@@ -12,6 +13,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** States that have hurt people who drain nodes, each on the real control plane. */
+@NeedsControlPlane
 class HardCasesTest extends OnSharedSandbox {
     /** Careen reads the webhooks once a second. */
     private void awaitPlan(String... words) {

@@ -4,6 +4,7 @@ import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.Sandbox;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A maintenance's life, through both doors. */
+@NeedsControlPlane
 class MaintenanceTest extends OnSharedSandbox {
     @SideBySide
     void drainsMarksAndReleases() {

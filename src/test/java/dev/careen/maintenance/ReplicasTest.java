@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.ForkedCareen;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Two real processes that share a Lease, and what happens to a drain when the leader fails. */
+@NeedsControlPlane
 class ReplicasTest {
     private static Sandbox sandbox;
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.careen.SideBySide;
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
+@NeedsControlPlane
 class RollingTest extends OnSharedSandbox {
     private static final String POLICY = "/api/v1/namespaces/" + Sandbox.NAMESPACE + "/configmaps/careen-policy";
 

@@ -88,7 +88,8 @@ class StoredObjectsTest {
     @Test
     void thePolicy() throws IOException {
         JsonNode json = stored("policy");
-        ClusterPolicy policy = ClusterPolicy.parse(new Ref("ConfigMap", "default", ClusterPolicy.NAME), Json.stringMap(json.path("data")));
+        ClusterPolicy policy = ClusterPolicy.parse(
+                new Ref("ConfigMap", "default", ClusterPolicy.NAME), Json.stringMap(json.path("data")));
 
         assertThat(json.at("/metadata/name").asString()).isEqualTo(ClusterPolicy.NAME);
         assertThat(policy.pause()).endsWith("says paused.");

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
 import dev.careen.kube.meta.Marks;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
+@NeedsControlPlane
 class SurgeTest extends OnSharedSandbox {
     @SideBySide
     void getsPastABudgetOfZeroWithoutWritingTheDeployment() {

@@ -28,7 +28,7 @@ import dev.careen.kube.client.Connection;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.client.ParallelCalls;
 import dev.careen.sandbox.Json;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,6 +40,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.web.ErrorResponseException;
 
 /** The races and faults that a real API server will not produce on demand. */
 class FinalizationTest {
@@ -64,7 +65,7 @@ class FinalizationTest {
                 users: [{name: mock, user: {token: mock}}]
                 """.formatted(server.getPort()));
         var settings = new ClusterSettings(kubeconfig.toString(), "", Duration.ofMinutes(1), 2, Duration.ofSeconds(5));
-        api = new Connection(settings, Map.of(), new SimpleMeterRegistry()).asService();
+        api = Connection.open(settings, Map.of(), new SimpleMeterRegistry()).asService();
         parallel = new ParallelCalls(settings);
         server.stubFor(get("/apis").willReturn(json("kind: APIGroupDiscoveryList")));
         server.stubFor(get("/api").willReturn(json("""
@@ -135,7 +136,7 @@ class FinalizationTest {
         server.stubFor(get(urlPathEqualTo(MAPS)).willReturn(oneConfigMap()));
         server.stubFor(delete(anyUrl()).willReturn(jsonResponse("{\"message\": \"the webhook denied it\"}", 400)));
 
-        assertThat(assertRefused("CONTENT_REMAINS").detail()).contains("the webhook denied it");
+        assertThat(assertRefused("CONTENT_REMAINS").getBody().getDetail()).contains("the webhook denied it");
         server.verify(deleteRequestedFor(urlPathEqualTo(MAPS + "/c"))
                 .withRequestBody(matchingJsonPath("$.preconditions.uid", equalTo("c1"))));
     }
@@ -154,10 +155,10 @@ class FinalizationTest {
         return new Finalization(api, parallel, Clock.systemUTC(), "old", FinalizeRequest.PLAIN).run();
     }
 
-    private Problem assertRefused(String code) {
-        return assertThatExceptionOfType(Problem.class)
+    private ErrorResponseException assertRefused(String code) {
+        return assertThatExceptionOfType(ErrorResponseException.class)
                 .isThrownBy(this::run)
-                .returns(code, Problem::code)
+                .returns(code, Problems::codeOf)
                 .actual();
     }
 

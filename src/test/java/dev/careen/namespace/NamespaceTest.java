@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.RunningCareen;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** On an API server without a namespace controller, so that whatever happens is Careen's doing. */
+@NeedsControlPlane
 class NamespaceTest {
     private static final String HELD =
             "{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/a, example.com/b]}}";

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.careen.SideBySide;
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import tools.jackson.databind.JsonNode;
 
+@NeedsControlPlane
 class CordonTest {
     private final RunningCareen careen = RunningCareen.shared();
     private final Fixture pool = Sandbox.shared().fixture("cordon");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Program;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
+@NeedsControlPlane
 class DrainFromPageTest extends InBrowser {
     private static final String REASON = "<img src=x onerror=alert(1)> <b>it's</b> $HOME";
 

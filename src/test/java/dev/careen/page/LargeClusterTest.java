@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
+import dev.careen.sandbox.NeedsControlPlane;
 import java.net.URI;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The real page, before a stub of the API. */
+@NeedsControlPlane
 class LargeClusterTest extends InBrowser {
     private static final int NEVER_MS = 600_000;
 

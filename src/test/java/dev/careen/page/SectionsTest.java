@@ -3,12 +3,14 @@ package dev.careen.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import dev.careen.sandbox.Support;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
+@NeedsControlPlane
 class SectionsTest extends InBrowser {
     @Test
     void keepsTheTokenInMemoryOnly() {

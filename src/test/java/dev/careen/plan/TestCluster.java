@@ -8,16 +8,11 @@ import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.model.pod.PriorityClass;
-import dev.careen.kube.model.pod.RuntimeClass;
 import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.Service;
-import dev.careen.kube.model.storage.CsiNode;
 import dev.careen.kube.model.storage.PersistentVolume;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
-import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhooks;
-import dev.careen.kube.model.workload.FailedCreate;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
@@ -26,7 +21,6 @@ import dev.careen.plan.result.Plan;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
-import dev.careen.quota.model.LimitRange;
 import dev.careen.quota.model.ResourceQuota;
 import dev.careen.sandbox.Json;
 import dev.careen.web.request.RequestBodies;
@@ -45,30 +39,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class TestCluster {
     public static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
-    private static final List<Kind<?>> KINDS = List.of(
-            Node.KIND,
-            Pod.KIND,
-            Namespace.KIND,
-            PodDisruptionBudget.KIND,
-            Service.KIND,
-            EndpointSlice.KIND,
-            PriorityClass.KIND,
-            RuntimeClass.KIND,
-            ResourceQuota.KIND,
-            LimitRange.KIND,
-            PersistentVolumeClaim.KIND,
-            PersistentVolume.KIND,
-            CsiNode.KIND,
-            VolumeAttachment.KIND,
-            FailedCreate.KIND);
 
     private final List<JsonNode> webhooks = new ArrayList<>();
     private Snapshot cluster = Snapshot.NOTHING;
     private Selector autoscaled = Selector.NOTHING;
 
     public TestCluster() {
-        Stream.concat(KINDS.stream(), Workload.KINDS.stream())
-                .forEach(kind -> cluster = cluster.with(Table.empty(kind)));
+        Planner.KINDS.forEach(kind -> cluster = cluster.with(Table.empty(kind)));
         put(Namespace.KIND, "{metadata: {name: shop, labels: {team: shop}}, status: {phase: Active}}");
         node("a", "{}").node("b", "{}");
     }
@@ -169,7 +146,12 @@ public final class TestCluster {
     public TestCluster budget(String name, String spec, int expected, int desired, int healthy) {
         String status = "status: {expectedPods: %d, desiredHealthy: %d, currentHealthy: %d, disruptionsAllowed: %d}"
                 .formatted(expected, desired, healthy, Math.max(0, healthy - desired));
-        return add(PodDisruptionBudget.KIND, name, "spec: {selector: {matchLabels: {app: web}}}", "spec: {" + spec + "}", status);
+        return add(
+                PodDisruptionBudget.KIND,
+                name,
+                "spec: {selector: {matchLabels: {app: web}}}",
+                "spec: {" + spec + "}",
+                status);
     }
 
     public TestCluster quota(String hard) {

@@ -13,6 +13,7 @@ import dev.careen.reconcile.Leadership;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -30,6 +31,7 @@ import tools.jackson.databind.JsonNode;
  * On an API server with no collector and no kubelets of its own. Careen's schedule runs with the chart's roles, and
  * takes only finished pods that are ten years old.
  */
+@NeedsControlPlane
 class PodCollectionTest {
     private static final String EVICTED = "{phase: Failed, reason: Evicted}";
     private static final String HELD = "metadata: {finalizers: [example.com/hold]}";
@@ -134,7 +136,7 @@ class PodCollectionTest {
                 () -> !view.snapshot().of(Pod.KIND).in(shop.namespace()).isEmpty());
         Pod lost = Pod.from(Json.of("{metadata: {namespace: x, name: y}, spec: {nodeName: never}}"));
         Snapshot lagging = view.snapshot().without(Node.KIND, node).with(Pod.KIND, lost);
-        RetentionPolicy policy = new RetentionPolicy("", 0, Duration.ZERO);
+        CollectionPolicy policy = new CollectionPolicy("", 0, Duration.ZERO);
         KubeApi api = careen.bean(KubeApi.class);
 
         assertThat(quarantine(Duration.ofHours(1)).goneNodes(api, lagging, policy))
@@ -202,13 +204,14 @@ class PodCollectionTest {
     }
 
     private CollectionResult collect(Leadership leadership) {
-        var policy = new RetentionPolicy(shop.namespace(), 0, Duration.ZERO);
+        var policy = new CollectionPolicy(shop.namespace(), 0, Duration.ZERO);
         return careen.bean(Collector.class).collect(careen.bean(KubeApi.class), policy, leadership);
     }
 
     private static MissingNodes quarantine(Duration length) {
         var settings = new PodGcSettings(false, 0, length, Duration.ofHours(1), length, 1);
-        return new MissingNodes(careen.bean(ClusterView.class), careen.bean(ParallelCalls.class), Clock.systemUTC(), settings);
+        return new MissingNodes(
+                careen.bean(ClusterView.class), careen.bean(ParallelCalls.class), Clock.systemUTC(), settings);
     }
 
     private String pod(String name, String nodeName, String... more) {

@@ -3,10 +3,12 @@ package dev.careen.priority;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import org.junit.jupiter.api.Test;
 
+@NeedsControlPlane
 class PriorityClassesTest {
     @Test
     void reportsWhatDiffersOrFailsAndGoesOnWithTheRest() {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.careen.kube.meta.Condition;
 import dev.careen.kube.model.node.Node;
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsControlPlane
 class RoutesTest {
     private static final List<String> OF_OTHERS = List.of(
             "10.0.9.0/24 via 192.0.2.9", "blackhole 10.0.8.0/24 proto bird", "10.1.0.0/24 via 192.0.2.9 proto 202");

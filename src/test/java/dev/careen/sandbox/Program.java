@@ -18,6 +18,9 @@ public enum Program {
 
     /** From PATH, or else from the user's cache, where it is installed on first use. */
     public Path path() {
+        if (Boolean.getBoolean("careen.unit")) {
+            throw new IllegalStateException("this test runs " + command() + ", so mark it @NeedsControlPlane");
+        }
         return onPath(command()).orElseGet(() -> Installer.locate(this));
     }
 

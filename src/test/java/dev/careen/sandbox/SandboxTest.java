@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Other tests draw their conclusions from the sandbox, so what it promises is checked here. */
+@NeedsControlPlane
 class SandboxTest {
     private Sandbox sandbox;
     private Fixture fixture;

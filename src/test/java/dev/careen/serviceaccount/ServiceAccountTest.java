@@ -8,6 +8,7 @@ import dev.careen.kube.client.KubeApi;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** On an API server without a service account controller. */
+@NeedsControlPlane
 class ServiceAccountTest {
     private static Sandbox sandbox;
 

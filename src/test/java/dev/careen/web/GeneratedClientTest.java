@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Generates a Java client from openapi.yaml, and runs a user's program on it. */
+@NeedsControlPlane
 class GeneratedClientTest {
     /** The build copies it there. */
     private static final String GENERATOR = "target/tools/openapi-generator-cli.jar";

@@ -3,12 +3,14 @@ package dev.careen.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
+@NeedsControlPlane
 class OpenApiDocumentTest {
     private static final Path FILE = Path.of("openapi.yaml");
 

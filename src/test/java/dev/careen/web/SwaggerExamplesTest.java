@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.careen.sandbox.DemoCluster;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.Request;
 import dev.careen.sandbox.RunningCareen;
@@ -24,6 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends what Swagger UI sends when a newcomer presses Execute on the demo, for every operation. */
+@NeedsControlPlane
 class SwaggerExamplesTest {
     /** These depend on each other or change the cluster, so they come last, in this order. */
     private static final List<String> STORY = List.of(

@@ -8,6 +8,7 @@ import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.webhook.Webhooks;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.PollerStatus;
@@ -98,7 +99,7 @@ class AdmissionRestController {
                         webhook.failsClosed() ? "Fail" : "Ignore",
                         webhook.service(),
                         webhook.url(),
-                        webhook.backends(cluster).orElse(null),
+                        Endpoints.backendsOf(webhook, cluster).orElse(null),
                         webhook.caExpiry()));
     }
 

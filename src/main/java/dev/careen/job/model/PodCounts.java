@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  * pending, the pod loses its finalizer, and the UID becomes a count. So a pod with the finalizer has not been counted,
  * and one without it is never noted again. An indexed success needs no note, since adding an index twice is harmless.
  */
-public record PodCounts(int succeeded, int failed, List<String> pendingSucceeded, List<String> pendingFailed, Indexes indexes) {
+public record PodCounts(
+        int succeeded, int failed, List<String> pendingSucceeded, List<String> pendingFailed, Indexes indexes) {
     /** Keeps the status small. */
     static final int MOST_PENDING = 500;
 

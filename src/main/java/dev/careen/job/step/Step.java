@@ -81,7 +81,8 @@ public record Step(
     }
 
     /** Adds the verdict when there is one to give. Failure outranks success. */
-    private static Conditions judged(Job job, PodCounts.Next counted, List<JobPod> active, Instant started, Instant now) {
+    private static Conditions judged(
+            Job job, PodCounts.Next counted, List<JobPod> active, Instant started, Instant now) {
         Conditions conditions = job.status().conditions();
         if (conditions.verdict().isPresent()) {
             return conditions;

@@ -137,7 +137,8 @@ public final class ClusterView implements SmartLifecycle {
             return;
         }
         Store<T> store = new Store<>(kind, this::publish, (before, after) -> announce(kind, before, after));
-        var feed = new Reflector<>(kind, api, store, () -> refillListeners.forEach(each -> each.accept(kind)), forgetAfter);
+        var feed = new Reflector<>(
+                kind, api, store, () -> refillListeners.forEach(each -> each.accept(kind)), forgetAfter);
         feeds.put(kind, feed);
         if (running) {
             feed.start();

@@ -1,5 +1,6 @@
 package dev.careen.kube.client;
 
+import dev.careen.util.ExpectedFailure;
 import dev.careen.util.Json;
 import dev.careen.util.Text;
 import java.time.Duration;
@@ -7,7 +8,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** A call to the API server that was refused, or that got no answer. */
-public final class ApiFailure extends RuntimeException {
+public final class ApiFailure extends RuntimeException implements ExpectedFailure {
     /** The status of a call without an answer. A write may have happened all the same. */
     public static final int NO_ANSWER = 0;
 
@@ -69,6 +70,17 @@ public final class ApiFailure extends RuntimeException {
 
     public boolean isConflict() {
         return status == 409;
+    }
+
+    /** Whether a write may have happened all the same. */
+    public boolean isOutcomeUnknown() {
+        return status == NO_ANSWER || (status >= 502 && status <= 504) || reason().equals("ServerTimeout");
+    }
+
+    /** An outage shows as refused, reset and timed-out calls in turn, which are one problem. */
+    @Override
+    public String problem() {
+        return isTransient() ? "outage" : "status " + status;
     }
 
     public boolean isTransient() {

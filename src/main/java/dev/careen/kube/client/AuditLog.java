@@ -21,6 +21,16 @@ final class AuditLog {
     private AuditLog() {}
 
     static void record(String actor, String verb, Address address, Object content, JsonNode answer) {
+        log(actor, verb, address, content, answer, "");
+    }
+
+    /** For a write that was sent and may have happened, but whose answer was lost. */
+    static void recordUnanswered(String actor, String verb, Address address, Object content) {
+        log(actor, verb, address, content, Json.tree(content), " outcome=unknown");
+    }
+
+    private static void log(
+            String actor, String verb, Address address, Object content, JsonNode answer, String outcome) {
         if (BOOKKEEPING.contains(address.what())) {
             return;
         }
@@ -28,7 +38,7 @@ final class AuditLog {
         Address target = address.name().isEmpty() && !created.isEmpty() ? address.named(created) : address;
         // Whole objects may hold secrets, such as a pod's environment; Careen's patches never do.
         String patch = verb.equals("patch") ? " patch=" + Text.oneLine(Json.write(content), 400) : "";
-        LOG.info("caller={} verb={} object={}{}", quoted(actor), verb, quoted(target.toString()), patch);
+        LOG.info("caller={} verb={} object={}{}{}", quoted(actor), verb, quoted(target.toString()), outcome, patch);
     }
 
     private static String quoted(String text) {

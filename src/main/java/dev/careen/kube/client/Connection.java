@@ -18,12 +18,21 @@ public final class Connection {
     private final Duration timeout;
     private final MeterRegistry meters;
 
-    public Connection(ClusterSettings settings, Map<String, String> environment, MeterRegistry meters) {
+    private Connection(
+            KubeApi service, AuthenticatedClient anonymous, String namespace, Duration timeout, MeterRegistry meters) {
+        this.service = service;
+        this.anonymous = anonymous;
+        this.namespace = namespace;
+        this.timeout = timeout;
+        this.meters = meters;
+    }
+
+    /** Finds the cluster and reads the credentials, which may run an exec plugin. */
+    public static Connection open(ClusterSettings settings, Map<String, String> environment, MeterRegistry meters) {
         var locator = new ClusterLocator(settings.kubeconfig(), environment, ClusterLocator.SERVICE_ACCOUNT);
         KubeconfigContext context = locator.locate();
-        this.timeout = settings.requestTimeout();
-        this.meters = meters;
-        this.anonymous = AuthenticatedClient.anonymous(context);
+        Duration timeout = settings.requestTimeout();
+        AuthenticatedClient anonymous = AuthenticatedClient.anonymous(context);
         // Only the credentials are read again: switching kubectl's context must not move the service to another
         // cluster.
         Supplier<AuthenticatedClient> credentials = () -> {
@@ -31,11 +40,13 @@ public final class Connection {
             return AuthenticatedClient.authenticated(
                     latest.cluster().path("server").equals(context.cluster().path("server")) ? latest : context);
         };
-        this.service = new KubeApi(new Transport(new ServiceIdentity(credentials, timeout), meters), "careen", timeout);
-        this.namespace = Stream.of(settings.namespace(), locator.podNamespace().orElse(""), context.namespace())
+        var service = new KubeApi(new Transport(ServiceIdentity.from(credentials, timeout), meters), "careen", timeout);
+        String namespace = Stream.of(
+                        settings.namespace(), locator.podNamespace().orElse(""), context.namespace())
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse("default");
+        return new Connection(service, anonymous, namespace, timeout, meters);
     }
 
     public KubeApi asService() {

@@ -2,16 +2,20 @@ package dev.careen.kube.client;
 
 import dev.careen.kube.client.Transport.Exchange;
 import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Marks;
 import dev.careen.util.Json;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -20,8 +24,13 @@ import tools.jackson.databind.JsonNode;
  * changed something.
  */
 public final class KubeApi {
-    /** Tells Careen's writes from everyone else's in {@code managedFields}. */
-    public static final String FIELD_MANAGER = "careen";
+    private static final RetryTemplate ON_CONFLICT = new RetryTemplate(RetryPolicy.builder()
+            .predicate(failure -> failure instanceof ApiFailure refusal && refusal.isConflict())
+            .maxRetries(7)
+            .delay(Duration.ofMillis(5))
+            .jitter(Duration.ofMillis(4))
+            .multiplier(2)
+            .build());
 
     private static final String JSON = "application/json";
     private static final String METADATA = "application/json;as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1," + JSON;
@@ -43,6 +52,11 @@ public final class KubeApi {
         this.actor = actor;
         this.timeout = timeout;
         this.dryRun = dryRun;
+    }
+
+    /** Repeats an attempt, which must read afresh each time, a few times while it ends in a 409. */
+    public static <T> T retryOnConflict(Supplier<T> attempt) {
+        return ON_CONFLICT.invoke(attempt);
     }
 
     /** The same identity, but if asked every write is only checked by the server. */
@@ -151,20 +165,37 @@ public final class KubeApi {
     }
 
     private static Exchange read(String verb, Address address, String accept, Duration deadline) {
-        return new Exchange(verb, address.what(), address.toString(), address::on, "GET", null, accept, deadline);
+        return new Exchange(verb, address.what(), address.toString(), urlOf(address), "GET", null, accept, deadline);
     }
 
     private JsonNode write(String verb, String method, Address address, String type, Object content) {
-        Address target = address.with("dryRun", dryRun ? "All" : "").with("fieldManager", FIELD_MANAGER);
+        Address target = address.with("dryRun", dryRun ? "All" : "").with("fieldManager", Marks.FIELD_MANAGER);
         RequestBody body = RequestBody.create(Json.MAPPER.writeValueAsBytes(content), MediaType.get(type));
-        var exchange = new Exchange(verb, address.what(), address.toString(), target::on, method, body, JSON, timeout);
+        var exchange =
+                new Exchange(verb, address.what(), address.toString(), urlOf(target), method, body, JSON, timeout);
         if (!mayWrite.getAsBoolean()) {
             throw ApiFailure.noAnswer(verb + " " + address, "not sent, as this replica no longer leads");
         }
-        JsonNode answer = transport.call(exchange, (stream, cancel) -> Json.MAPPER.readTree(stream));
-        if (!dryRun) {
-            AuditLog.record(actor, verb, address, content, answer);
+        try {
+            JsonNode answer = transport.call(exchange, (stream, cancel) -> Json.MAPPER.readTree(stream));
+            if (!dryRun) {
+                AuditLog.record(actor, verb, address, content, answer);
+            }
+            return answer;
+        } catch (ApiFailure failure) {
+            if (!dryRun && failure.isOutcomeUnknown()) {
+                AuditLog.recordUnanswered(actor, verb, address, content);
+            }
+            throw failure;
         }
-        return answer;
+    }
+
+    private static UnaryOperator<HttpUrl> urlOf(Address address) {
+        return server -> {
+            HttpUrl.Builder url = server.newBuilder();
+            address.pathSegments().forEach(url::addPathSegment);
+            address.query().forEach(url::addQueryParameter);
+            return url.build();
+        };
     }
 }

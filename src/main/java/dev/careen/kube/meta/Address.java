@@ -1,9 +1,9 @@
 package dev.careen.kube.meta;
 
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import okhttp3.HttpUrl;
 
 /** A collection, object or subresource, with query parameters. Parts that do not apply are empty. */
 public record Address(Resource resource, String namespace, String name, String subresource, Map<String, String> query) {
@@ -29,9 +29,8 @@ public record Address(Resource resource, String namespace, String name, String s
         return new Address(resource, namespace, name, subresource, extended);
     }
 
-    public HttpUrl on(HttpUrl server) {
-        HttpUrl.Builder url = server.newBuilder();
-        Stream.of(
+    public List<String> pathSegments() {
+        return Stream.of(
                         resource.group().isEmpty() ? "api" : "apis",
                         resource.group(),
                         resource.version(),
@@ -41,9 +40,7 @@ public record Address(Resource resource, String namespace, String name, String s
                         name,
                         subresource)
                 .filter(segment -> !segment.isEmpty())
-                .forEach(url::addPathSegment);
-        query.forEach(url::addQueryParameter);
-        return url.build();
+                .toList();
     }
 
     /** As RBAC names it: {@code pods/eviction}. */

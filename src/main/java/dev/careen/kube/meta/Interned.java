@@ -8,7 +8,8 @@ public final class Interned {
 
     private Interned() {}
 
-    @SuppressWarnings("unchecked") public // What equals a record or an immutable collection is of the same type.
+    @SuppressWarnings("unchecked")
+    public // What equals a record or an immutable collection is of the same type.
     static <T> T once(T value) {
         return (T) VALUES.intern(value);
     }

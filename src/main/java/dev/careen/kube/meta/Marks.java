@@ -30,5 +30,11 @@ public final class Marks {
     public static final String TEMPLATE_HASH = "pod-template-hash";
     public static final String EXCLUDE_FROM_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
 
+    /** The cluster autoscaler's annotation on a pod: true, false or on-completion. */
+    public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+    /** Tells Careen's writes from everyone else's in {@code managedFields}. */
+    public static final String FIELD_MANAGER = "careen";
+
     private Marks() {}
 }

@@ -1,15 +1,37 @@
 package dev.careen.kube.snapshot;
 
 import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.EndpointSlice.Endpoint;
+import dev.careen.kube.model.service.Service;
+import dev.careen.kube.model.webhook.Webhook;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Traces a Service to the pods and nodes that serve it. */
 public final class Endpoints {
     private Endpoints() {}
+
+    /** A webhook's ready backends; empty if they cannot be traced, as behind a URL or an external name. */
+    public static Optional<List<Endpoint>> backendsOf(Webhook webhook, Snapshot cluster) {
+        Ref service = webhook.service();
+        if (service == null || !cluster.of(EndpointSlice.KIND).isKnown()) {
+            return Optional.empty();
+        }
+        boolean external = cluster.of(Service.KIND)
+                .find(service.key())
+                .filter(found -> found.type().equals("ExternalName"))
+                .isPresent();
+        return external ? Optional.empty() : Optional.of(readyOf(cluster, service.namespace(), service.name()));
+    }
+
+    /** Whether the webhook is known to have no ready backend. */
+    public static boolean isDown(Webhook webhook, Snapshot cluster) {
+        return backendsOf(webhook, cluster).filter(List::isEmpty).isPresent();
+    }
 
     /** Each ready endpoint once. Slices trail their pods, so what the pod says now counts. */
     public static List<Endpoint> readyOf(Snapshot cluster, String namespace, String service) {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param budgetVersion the version of the pod's budget when it was sent
  * @param failures how many tries in a row have failed
  */
-record EvictionAttempt(Outcome outcome, String explanation, Instant at, Duration retryAfter, long budgetVersion, int failures) {
+record EvictionAttempt(
+        Outcome outcome, String explanation, Instant at, Duration retryAfter, long budgetVersion, int failures) {
     /** The net under the events, and the longest backoff. */
     static final Duration SLOW_RETRY = Duration.ofSeconds(5);
 
@@ -49,7 +50,8 @@ record EvictionAttempt(Outcome outcome, String explanation, Instant at, Duration
 
     EvictionAttempt failed(ApiFailure failure, Instant now) {
         String explanation = failure.cause("DisruptionBudget").orElse(failure.explanation());
-        return new EvictionAttempt(outcomeOf(failure), explanation, now, failure.retryAfter(), budgetVersion, failures + 1);
+        return new EvictionAttempt(
+                outcomeOf(failure), explanation, now, failure.retryAfter(), budgetVersion, failures + 1);
     }
 
     /** By status and cause alone, never by wording. */

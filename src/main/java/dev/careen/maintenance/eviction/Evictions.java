@@ -100,7 +100,8 @@ public final class Evictions implements AutoCloseable {
     public void send(List<Pod> pods, Snapshot cluster, Order order) {
         Instant now = clock.instant();
         for (Pod pod : pods.stream()
-                .sorted(comparing(each -> attemptAt(each).map(EvictionAttempt::at).orElse(Instant.MIN)))
+                .sorted(comparing(
+                        each -> attemptAt(each).map(EvictionAttempt::at).orElse(Instant.MIN)))
                 .toList()) {
             List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, cluster);
             EvictionAttempt last = attempts.get(pod.uid());

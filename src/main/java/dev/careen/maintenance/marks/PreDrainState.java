@@ -7,6 +7,7 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhook;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.result.Plan;
@@ -37,8 +38,9 @@ public record PreDrainState(List<WorkloadBaseline> workloads, List<String> volum
     public static PreDrainState none(DrainContext context) {
         Stream<Webhook> served = context.webhooks()
                 .all()
-                .filter(webhook ->
-                        !webhook.backends(context.cluster()).orElse(List.of()).isEmpty());
+                .filter(webhook -> !Endpoints.backendsOf(webhook, context.cluster())
+                        .orElse(List.of())
+                        .isEmpty());
         return new PreDrainState(List.of(), List.of(), served.map(Webhook::id).toList());
     }
 

@@ -50,8 +50,8 @@ public record WorkloadBaseline(
                         .count(),
                 planned.stream().anyMatch(pod -> pod.action() == Plan.Action.SURGE),
                 plan.findings().stream()
-                        .anyMatch(finding ->
-                                finding.code() == FindingCode.RETURNS_TO_NODE && !Collections.disjoint(finding.pods(), keys)),
+                        .anyMatch(finding -> finding.code() == FindingCode.RETURNS_TO_NODE
+                                && !Collections.disjoint(finding.pods(), keys)),
                 planned.stream()
                         .flatMap(pod -> pod.strandedBy().stream())
                         .distinct()

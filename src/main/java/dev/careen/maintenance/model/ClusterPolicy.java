@@ -1,5 +1,6 @@
 package dev.careen.maintenance.model;
 
+import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.meta.Ref;
 import dev.careen.plan.result.Wait;
 import dev.careen.util.Text;
@@ -9,14 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster-wide limits in the ConfigMap {@code careen-policy}.
  *
  * @param pause why no node may start and no pod may be evicted, or empty
- * @param maxUnavailable a number or a percentage of the cluster's nodes, or empty for no limit
+ * @param maxUnavailable a number or a percentage of the cluster's nodes, or null for no limit
  */
-public record ClusterPolicy(Ref source, String pause, String maxUnavailable) {
+public record ClusterPolicy(
+        Ref source, String pause, @Nullable IntOrPercent maxUnavailable) {
     public static final String NAME = "careen-policy";
     private static final Set<String> KEYS = Set.of("paused", "maxUnavailable");
 
@@ -36,16 +39,21 @@ public record ClusterPolicy(Ref source, String pause, String maxUnavailable) {
         if (!paused.equals("true") && !paused.equals("false")) {
             return malformed(source, "paused must be true or false, not \"" + Text.oneLine(paused, 40) + "\"");
         }
-        if (data.containsKey("maxUnavailable") && !limit.matches("\\d{1,9}|(\\d{1,2}|100)%")) {
+        IntOrPercent parsed =
+                IntOrPercent.parse(limit).filter(IntOrPercent::isAtMostAll).orElse(null);
+        if (data.containsKey("maxUnavailable") && parsed == null) {
             return malformed(
                     source, "maxUnavailable must be a number or a percentage, not \"" + Text.oneLine(limit, 40) + "\"");
         }
-        return new ClusterPolicy(source, paused.equals("true") ? "The policy " + source.key() + " says paused." : "", limit);
+        return new ClusterPolicy(
+                source, paused.equals("true") ? "The policy " + source.key() + " says paused." : "", parsed);
     }
 
     private static ClusterPolicy malformed(Ref source, String why) {
         return new ClusterPolicy(
-                source, "Everything is paused, because the policy " + source.key() + " is malformed: " + why + ".", "");
+                source,
+                "Everything is paused, because the policy " + source.key() + " is malformed: " + why + ".",
+                null);
     }
 
     public Optional<Wait> pausing() {
@@ -54,10 +62,6 @@ public record ClusterPolicy(Ref source, String pause, String maxUnavailable) {
 
     /** How many of this many nodes may be out. A percentage other than 0% allows at least one. */
     public OptionalInt cap(int nodes) {
-        if (maxUnavailable.isEmpty()) {
-            return OptionalInt.empty();
-        }
-        int number = Integer.parseInt(maxUnavailable.replace("%", ""));
-        return OptionalInt.of(maxUnavailable.endsWith("%") && number > 0 ? Math.max(1, nodes * number / 100) : number);
+        return maxUnavailable == null ? OptionalInt.empty() : OptionalInt.of(maxUnavailable.asLimit(nodes));
     }
 }

@@ -1,10 +1,8 @@
 package dev.careen.maintenance.model;
 
 import dev.careen.kube.meta.selector.Selector;
-import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.maintenance.marks.Hold;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
@@ -39,14 +37,6 @@ public record DrainingNodes(Map<String, Selector> podSelectors) {
                         && DrainContext.mustLeave(pod, podSelectors.get(pod.node()), cluster),
                 options.deleteAfter() == null,
                 planner.now());
-    }
-
-    /** Of those that are held already. */
-    public Map<String, Hold> holds(Snapshot cluster) {
-        Map<String, Hold> holds = new HashMap<>();
-        nodes().forEach(name ->
-                cluster.of(Node.KIND).find(name).flatMap(Hold::on).ifPresent(hold -> holds.put(name, hold)));
-        return holds;
     }
 
     public static Stream<Pod> podsLeft(String node, DrainOptions options, Snapshot cluster) {

@@ -10,8 +10,8 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
-import dev.careen.web.problem.Problem;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,12 @@ import tools.jackson.databind.JsonNode;
  * @param terms null if the spec has a fault that the schema cannot catch, which {@code fault} then names
  */
 public record Maintenance(
-        ObjectMeta meta, DrainSpec spec, @Nullable DrainOptions options, String fault, Set<String> released, MaintenanceStatus progress)
+        ObjectMeta meta,
+        DrainSpec spec,
+        @Nullable DrainOptions options,
+        String fault,
+        Set<String> released,
+        MaintenanceStatus progress)
         implements KubeObject {
     public static final String FINALIZER = "careen.dev/undo";
     public static final String REQUESTED_BY = "careen.dev/requested-by";
@@ -32,8 +37,8 @@ public record Maintenance(
     public static Maintenance from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);
         Set<String> released = Set.copyOf(Json.strings(json.at("/spec/released")));
-        MaintenanceStatus progress =
-                requireNonNullElse(Json.readOrNull(json.path("status").toString(), MaintenanceStatus.class), MaintenanceStatus.NONE);
+        MaintenanceStatus progress = requireNonNullElse(
+                Json.readOrNull(json.path("status").toString(), MaintenanceStatus.class), MaintenanceStatus.NONE);
         DrainSpec spec = Json.readOrNull(json.path("spec").toString(), DrainSpec.class);
         if (spec == null) {
             return new Maintenance(
@@ -41,8 +46,8 @@ public record Maintenance(
         }
         try {
             return new Maintenance(meta, spec, DrainOptions.of(spec), "", released, progress);
-        } catch (Problem fault) {
-            return new Maintenance(meta, spec, null, "spec." + fault.detail(), released, progress);
+        } catch (InvalidInput fault) {
+            return new Maintenance(meta, spec, null, "spec." + fault.getMessage(), released, progress);
         }
     }
 

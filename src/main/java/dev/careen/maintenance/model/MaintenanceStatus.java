@@ -33,7 +33,8 @@ public record MaintenanceStatus(
     @Schema(name = "DeletedPod")
     public record Deletion(String node, String pod, String uid) {}
 
-    static final MaintenanceStatus NONE = new MaintenanceStatus(null, "", "", List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+    static final MaintenanceStatus NONE =
+            new MaintenanceStatus(null, "", "", List.of(), List.of(), List.of(), List.of(), List.of(), 0);
 
     private static final int MOST_DELETIONS = 250;
     private static final int MOST_WAITS = 500;
@@ -54,7 +55,8 @@ public record MaintenanceStatus(
 
     /** For a maintenance that cannot begin, and so has no nodes. */
     public static MaintenanceStatus refused(String why) {
-        return new MaintenanceStatus(MaintenancePhase.Failed, "no nodes", why, List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+        return new MaintenanceStatus(
+                MaintenancePhase.Failed, "no nodes", why, List.of(), List.of(), List.of(), List.of(), List.of(), 0);
     }
 
     public int size() {

@@ -6,13 +6,13 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.maintenance.marks.WorkloadBaseline;
-import dev.careen.plan.check.Check;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Outage;
 import dev.careen.plan.rules.Pacing;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.simulation.Checks;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeRules;
 import dev.careen.util.Text;
@@ -57,7 +57,8 @@ public final class EvictionOrder {
      * @param draining by node, for every maintenance, since a workload may be leaving through several
      * @param underWay says whether a pod's eviction has been sent, which the view may not show yet
      */
-    public EvictionOrder(DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Predicate<Pod> underWay) {
+    public EvictionOrder(
+            DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Predicate<Pod> underWay) {
         this.context = context;
         this.options = options;
         this.draining = draining;
@@ -68,8 +69,10 @@ public final class EvictionOrder {
 
     public List<EvictionDecision> turnsOn(String node) {
         List<Pod> pods = context.leavingFrom(node);
-        EvictionWave current =
-                pods.stream().map(EvictionWave::of).min(Comparator.naturalOrder()).orElse(EvictionWave.ORDINARY);
+        EvictionWave current = pods.stream()
+                .map(EvictionWave::of)
+                .min(Comparator.naturalOrder())
+                .orElse(EvictionWave.ORDINARY);
         PreDrainState departures = requireNonNull(draining.get(node));
         List<Outage> outages = options.surge() ? Outage.among(pods, context) : List.of();
         List<EvictionDecision> turns = new ArrayList<>();
@@ -124,11 +127,11 @@ public final class EvictionOrder {
     }
 
     private Optional<EvictionDecision> blocker(Pod pod) {
-        return Check.ALL.stream()
-                .flatMap(check -> check instanceof Check.Guard guard ? guard.guard(pod, context) : Stream.empty())
+        return Checks.beforeEvicting(pod, context)
                 .filter(finding -> finding.under(options.accept()).blocks())
                 .findFirst()
-                .map(finding -> EvictionDecision.waiting(pod, "is blocked by " + finding.code() + ". " + finding.remedy()));
+                .map(finding ->
+                        EvictionDecision.waiting(pod, "is blocked by " + finding.code() + ". " + finding.remedy()));
     }
 
     private Optional<EvictionDecision> surged(Pod pod, Optional<Replicas> replicas) {
@@ -163,7 +166,8 @@ public final class EvictionOrder {
         boolean planned = baselinesOf(replicas).anyMatch(WorkloadBaseline::surges);
         if (surging.contains(replicas.owner().uid())
                 || replicas.pods().anyMatch(other -> other.isActive() && other.surge() != null)) {
-            return Optional.of(EvictionDecision.waiting(pod, "waits while another pod of " + replicas.ref() + " surges."));
+            return Optional.of(
+                    EvictionDecision.waiting(pod, "waits while another pod of " + replicas.ref() + " surges."));
         }
         PdbEvaluation pdb = PdbEvaluation.of(pod, context.cluster());
         // A budget that this very drain has used up will have room again by itself.
@@ -174,10 +178,12 @@ public final class EvictionOrder {
         Optional<String> obstacle = SurgeRules.obstacle(pod, context, node -> draining.containsKey(node.name()));
         if (obstacle.isPresent()) {
             // The plan promised no outage, so an eviction is no substitute.
-            return obstacle.filter(any -> planned).map(why -> EvictionDecision.waiting(pod, "cannot surge now: " + why + "."));
+            return obstacle.filter(any -> planned)
+                    .map(why -> EvictionDecision.waiting(pod, "cannot surge now: " + why + "."));
         }
         surging.add(replicas.owner().uid());
-        return Optional.of(new EvictionDecision(pod, EvictionDecision.Step.SURGE, "leaves once its replacement is Ready."));
+        return Optional.of(
+                new EvictionDecision(pod, EvictionDecision.Step.SURGE, "leaves once its replacement is Ready."));
     }
 
     private Stream<WorkloadBaseline> baselinesOf(Replicas replicas) {

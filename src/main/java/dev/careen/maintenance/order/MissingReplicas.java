@@ -23,14 +23,16 @@ import java.util.function.Predicate;
  * @param excused whether the caller accepted that it cannot
  */
 public record MissingReplicas(Wait cause, boolean excused) {
-    public static List<MissingReplicas> after(String node, PreDrainState departures, DrainContext context, DrainOptions options) {
+    public static List<MissingReplicas> after(
+            String node, PreDrainState departures, DrainContext context, DrainOptions options) {
         return departures.workloads().stream()
                 .filter(baseline -> options.waitForReplacements() || baseline.mayReturn())
                 .flatMap(baseline -> of(baseline, node, context, options).stream())
                 .toList();
     }
 
-    private static Optional<MissingReplicas> of(WorkloadBaseline baseline, String node, DrainContext context, DrainOptions options) {
+    private static Optional<MissingReplicas> of(
+            WorkloadBaseline baseline, String node, DrainContext context, DrainOptions options) {
         Replicas replicas = baseline.replicas(context.cluster());
         int needed = replicas.atMostWanted(baseline.available());
         // Even a caller who does not wait must know that the replacement has not come back.

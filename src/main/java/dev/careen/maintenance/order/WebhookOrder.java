@@ -2,10 +2,10 @@ package dev.careen.maintenance.order;
 
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.webhook.Webhook;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.maintenance.marks.WorkloadBaseline;
-import dev.careen.plan.check.admission.WebhookDownCheck;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
@@ -30,7 +30,11 @@ final class WebhookOrder {
 
     private final List<Webhook> down;
 
-    WebhookOrder(DrainContext context, Set<FindingCode> accepted, Map<String, PreDrainState> draining, Predicate<Pod> going) {
+    WebhookOrder(
+            DrainContext context,
+            Set<FindingCode> accepted,
+            Map<String, PreDrainState> draining,
+            Predicate<Pod> going) {
         this.context = context;
         this.accepted = accepted;
         this.draining = draining;
@@ -42,7 +46,7 @@ final class WebhookOrder {
                         .ifPresent(outage -> endangered.put(webhook, outage)));
         this.down = context.webhooks()
                 .all()
-                .filter(webhook -> WebhookDownCheck.isDown(webhook, context.cluster()))
+                .filter(webhook -> Endpoints.isDown(webhook, context.cluster()))
                 .toList();
     }
 

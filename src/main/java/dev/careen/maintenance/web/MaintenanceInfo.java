@@ -15,7 +15,7 @@ import dev.careen.maintenance.model.QueueWait;
 import dev.careen.plan.result.Wait;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.NotFound;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ record MaintenanceInfo(
                     : options.selection().among(cluster.of(Node.KIND)).stream()
                             .map(Node::name)
                             .toList();
-        } catch (Problem noSuchNode) {
+        } catch (NotFound noSuchNode) {
             return List.of();
         }
     }

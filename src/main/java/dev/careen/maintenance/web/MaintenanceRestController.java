@@ -5,8 +5,8 @@ import dev.careen.maintenance.model.Maintenance;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.util.InvalidInput;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
 import dev.careen.web.request.OpenCalls;
 import dev.careen.web.request.Page;
 import dev.careen.web.request.Paging;
@@ -56,7 +56,8 @@ class MaintenanceRestController {
     private final MaintenanceWatchers watchers;
     private final OpenCalls openCalls;
 
-    MaintenanceRestController(MaintenanceService maintenances, WaitingCalls waits, MaintenanceWatchers watchers, OpenCalls openCalls) {
+    MaintenanceRestController(
+            MaintenanceService maintenances, WaitingCalls waits, MaintenanceWatchers watchers, OpenCalls openCalls) {
         this.maintenances = maintenances;
         this.waits = waits;
         this.watchers = watchers;
@@ -132,7 +133,7 @@ class MaintenanceRestController {
             @PathVariable @Parameter(example = EXAMPLE) String name,
             @RequestBody Amendment body,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        Problem.check(body.accept() != null, "accept", "is required");
+        InvalidInput.check(body.accept() != null, "accept", "is required");
         return maintenances.describe(maintenances.accept(caller, name, DrainOptions.accepted(body.accept()), dryRun));
     }
 

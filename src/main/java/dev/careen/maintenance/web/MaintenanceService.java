@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.client.Conflicts;
 import dev.careen.kube.client.DeleteOptions;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
@@ -18,8 +17,9 @@ import dev.careen.plan.service.Planners;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
 import dev.careen.util.Json;
+import dev.careen.util.NotFound;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +29,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -49,7 +50,7 @@ final class MaintenanceService {
     Table<Maintenance> all() {
         Table<Maintenance> all = view.current().of(Maintenance.KIND);
         if (!all.isKnown()) {
-            throw Problem.unavailable(
+            throw Problems.unavailable(
                     "MAINTENANCES_UNAVAILABLE",
                     "Careen " + all.whyUnknown()
                             + ". If the CRD is missing, install it: kubectl apply --server-side -f helm/careen/crds");
@@ -62,8 +63,8 @@ final class MaintenanceService {
         return all().find(name).or(() -> live(name)).orElseThrow(() -> notFound(name));
     }
 
-    static Problem notFound(String name) {
-        return Problem.notFound("There is no maintenance " + name + ". GET /api/v1/maintenances lists them.");
+    static NotFound notFound(String name) {
+        return new NotFound("There is no maintenance " + name + ". GET /api/v1/maintenances lists them.");
     }
 
     MaintenanceInfo describe(Maintenance maintenance) {
@@ -87,10 +88,11 @@ final class MaintenanceService {
             return taken(
                     caller.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource(name, spec, caller)),
                     dryRun);
-        } catch (Problem | ApiFailure refused) {
+        } catch (ErrorResponseException | ApiFailure refused) {
             // The same request may have reached another replica a moment ago, and be what now stands in the way.
-            boolean conflict =
-                    refused instanceof Problem problem ? problem.status() == 409 : ((ApiFailure) refused).isConflict();
+            boolean conflict = refused instanceof ErrorResponseException problem
+                    ? problem.getStatusCode().value() == 409
+                    : ((ApiFailure) refused).isConflict();
             return sameAs(
                     (conflict && spec.name() != null ? live(name) : Optional.<Maintenance>empty())
                             .orElseThrow(() -> refused),
@@ -104,7 +106,7 @@ final class MaintenanceService {
                 .filter(finding -> finding.code() == FindingCode.NODE_HELD)
                 .findFirst()
                 .ifPresent(held -> {
-                    throw Problem.conflict("NODE_HELD", held.message() + " " + held.remedy());
+                    throw Problems.conflict("NODE_HELD", held.message() + " " + held.remedy());
                 });
         List<Finding> blockers = plan.blockers();
         if (!blockers.isEmpty()) {
@@ -112,22 +114,23 @@ final class MaintenanceService {
                     .map(finding -> finding.code().name())
                     .distinct()
                     .collect(joining(", "));
-            throw Problem.conflict(
-                            "BLOCKED",
-                            "Nothing was touched: the plan is blocked by " + codes + ". "
-                                    + blockers.get(0).message() + " "
-                                    + blockers.get(0).remedy())
-                    .with("findings", plan.findings());
+            ErrorResponseException blocked = Problems.conflict(
+                    "BLOCKED",
+                    "Nothing was touched: the plan is blocked by " + codes + ". "
+                            + blockers.get(0).message() + " "
+                            + blockers.get(0).remedy());
+            blocked.getBody().setProperty("findings", plan.findings());
+            throw blocked;
         }
     }
 
     private static Maintenance sameAs(Maintenance existing, DrainOptions options) {
         if (existing.meta().isTerminating()) {
-            throw Problem.conflict(
+            throw Problems.conflict(
                     "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
         }
         if (!options.equals(existing.options())) {
-            throw Problem.conflict(
+            throw Problems.conflict(
                     "NAME_TAKEN",
                     "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
         }
@@ -146,7 +149,7 @@ final class MaintenanceService {
         return amend(caller, name, dryRun, "released", maintenance -> {
             if (describe(maintenance).nodes().stream()
                     .noneMatch(each -> each.name().equals(node))) {
-                throw Problem.notFound("Node " + node + " is not part of maintenance " + name + ".");
+                throw new NotFound("Node " + node + " is not part of maintenance " + name + ".");
             }
             return Stream.concat(
                             Stream.ofNullable(maintenance.spec().released()).flatMap(List::stream), Stream.of(node))
@@ -162,7 +165,7 @@ final class MaintenanceService {
     /** The status changes often, so the version is read live just before each try. */
     private Maintenance amend(
             Caller caller, String name, boolean dryRun, String field, Function<Maintenance, Object> value) {
-        return Conflicts.retry(() -> {
+        return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = readAs(caller, name);
             ObjectNode patch = maintenance.meta().guardedPatch();
             patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));

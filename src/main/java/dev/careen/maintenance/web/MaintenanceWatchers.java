@@ -9,6 +9,7 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.util.Json;
 import dev.careen.util.Threads;
+import jakarta.annotation.PostConstruct;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,10 @@ final class MaintenanceWatchers implements AutoCloseable {
     MaintenanceWatchers(ClusterView view) {
         this.view = view;
         view.onChange(Maintenance.KIND, Listener.ofEither(maintenance -> tellSoon(maintenance.name())));
+    }
+
+    @PostConstruct
+    void startHeartbeat() {
         var unused = thread.scheduleWithFixedDelay(
                 () -> followers.keySet().forEach(Follower::beat), 10, 10, TimeUnit.SECONDS);
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenancePhase;
 import dev.careen.util.Durations;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import dev.careen.web.request.OpenCalls;
 import java.time.Duration;
 import java.util.Optional;
@@ -32,8 +32,8 @@ final class WaitingCalls {
     }
 
     static Duration parse(@Nullable String wait) {
-        Duration duration = wait == null ? Duration.ZERO : Problem.parse("wait", wait, Durations::parse);
-        Problem.check(duration.compareTo(LONGEST) <= 0, "wait", "is at most " + Durations.format(LONGEST));
+        Duration duration = wait == null ? Duration.ZERO : InvalidInput.parse("wait", wait, Durations::parse);
+        InvalidInput.check(duration.compareTo(LONGEST) <= 0, "wait", "is at most " + Durations.format(LONGEST));
         return duration;
     }
 

@@ -27,7 +27,8 @@ public record Batch(List<Node> nodes, DrainContext context, List<Move> moves, Li
     public Finding unlessPrevented(Outage outage, Finding finding) {
         if (backendsOf(outage).allMatch(move -> move.refusals().isEmpty())
                 && backendsOf(outage)
-                        .anyMatch(move -> !move.scheduled().node().isEmpty() && outage.isPacedBy(move.pod(), context))) {
+                        .anyMatch(
+                                move -> !move.scheduled().node().isEmpty() && outage.isPacedBy(move.pod(), context))) {
             return finding.handled("The drain keeps one replica until a replacement is Ready.");
         }
         return backendsOf(outage)

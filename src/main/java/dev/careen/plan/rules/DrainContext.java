@@ -9,7 +9,6 @@ import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.plan.check.pod.LocalDataCheck;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,7 +23,8 @@ import java.util.stream.Stream;
  * @param leaving says whether a pod is on a node that is being drained and must go
  * @param budgetsHold false where {@code deleteAfter} may go past them
  */
-public record DrainContext(Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, boolean budgetsHold, Instant now) {
+public record DrainContext(
+        Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, boolean budgetsHold, Instant now) {
     /** Whether a drain removes this pod. As with kubectl, mirror pods and those of a DaemonSet stay. */
     public static boolean mustLeave(Pod pod, Selector podSelector, Snapshot cluster) {
         boolean daemon = !pod.isTerminal()
@@ -48,7 +48,7 @@ public record DrainContext(Snapshot cluster, Webhooks webhooks, Predicate<Pod> l
     /** A Job's pod that asks to be left to finish. */
     public static boolean awaitsCompletion(Pod pod) {
         return pod.isActive()
-                && pod.meta().annotation(LocalDataCheck.SAFE_TO_EVICT).equals("on-completion")
+                && pod.meta().annotation(Marks.SAFE_TO_EVICT).equals("on-completion")
                 && pod.owner().filter(owner -> owner.is(Resource.JOBS)).isPresent();
     }
 

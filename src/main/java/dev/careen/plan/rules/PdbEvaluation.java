@@ -74,9 +74,7 @@ public record PdbEvaluation(Answer answer, List<PodDisruptionBudget> budgets) {
 
     /** How many healthy pods it would count if all were well. */
     private static int mostHealthy(PodDisruptionBudget budget, Snapshot cluster) {
-        boolean countsPods =
-                !budget.minAvailable().isEmpty() && !budget.minAvailable().endsWith("%");
-        if (budget.processed() && !countsPods) {
+        if (budget.processed() && !budget.countsPods()) {
             return budget.expected();
         }
         // Its own count would include finished pods, and miss those that an owner has yet to create.
@@ -95,17 +93,6 @@ public record PdbEvaluation(Answer answer, List<PodDisruptionBudget> budgets) {
     }
 
     private static int needed(PodDisruptionBudget budget, int expected) {
-        if (budget.processed()) {
-            return budget.desiredHealthy();
-        }
-        return budget.maxUnavailable().isEmpty()
-                ? scaled(budget.minAvailable(), expected)
-                : expected - scaled(budget.maxUnavailable(), expected);
-    }
-
-    /** Percentages round up, on either side. */
-    private static int scaled(String amount, int total) {
-        int number = amount.isEmpty() ? 0 : Integer.parseInt(amount.replace("%", ""));
-        return amount.endsWith("%") ? (number * total + 99) / 100 : number;
+        return budget.processed() ? budget.desiredHealthy() : budget.neededOf(expected);
     }
 }

@@ -9,7 +9,6 @@ import dev.careen.kube.model.pod.PodSpec;
 import dev.careen.kube.model.pod.PodVolumes;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.plan.scheduler.resources.ResourceRequests;
 import dev.careen.quota.admission.PodDefaults;
 import java.util.HashMap;
 import java.util.List;
@@ -85,7 +84,8 @@ public record Replacement(Pod pod, String pinnedTo) {
     /** Where the old pod shows that admission lets a pod tolerate the taint named after a device that it requests. */
     private static PodSpec withDeviceTolerations(PodSpec spec, Pod old) {
         List<Toleration> added = old.spec().placement().tolerations().stream()
-                .filter(toleration -> ResourceRequests.of(old).others().containsKey(toleration.key()))
+                .filter(toleration -> toleration.key().contains("/")
+                        && old.spec().compute().requests().has(toleration.key()))
                 .toList();
         return added.isEmpty() ? spec : spec.with(spec.placement().and(Selector.EVERYTHING, added));
     }

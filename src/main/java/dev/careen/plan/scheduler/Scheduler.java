@@ -40,7 +40,12 @@ public final class Scheduler {
     private final NodeResourcesCache nodeResources;
 
     /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
-    public Scheduler(Snapshot cluster, Predicate<Node> draining, Predicate<Node> queued, Selector autoscaled, NodeResourcesCache nodeResources) {
+    public Scheduler(
+            Snapshot cluster,
+            Predicate<Node> draining,
+            Predicate<Node> queued,
+            Selector autoscaled,
+            NodeResourcesCache nodeResources) {
         this.nodes = List.copyOf(cluster.known(Node.KIND).all());
         this.draining = draining;
         this.queued = queued;

@@ -13,7 +13,8 @@ import java.util.List;
  * @param fitsFreshNode whether a new node of an autoscaled pool would take it
  * @param choices how many nodes would take it, up to a sample's size
  */
-public record SchedulingResult(String node, List<Pod> victims, String why, boolean mayReturn, boolean fitsFreshNode, int choices) {
+public record SchedulingResult(
+        String node, List<Pod> victims, String why, boolean mayReturn, boolean fitsFreshNode, int choices) {
     /** For a pod that has no replacement. */
     public static final SchedulingResult NONE = new SchedulingResult("", List.of(), "", false, false, 0);
 }

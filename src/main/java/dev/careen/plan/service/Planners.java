@@ -2,25 +2,12 @@ package dev.careen.plan.service;
 
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.meta.selector.Selector;
-import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.model.pod.PriorityClass;
-import dev.careen.kube.model.pod.RuntimeClass;
-import dev.careen.kube.model.service.EndpointSlice;
-import dev.careen.kube.model.service.Service;
-import dev.careen.kube.model.storage.CsiNode;
-import dev.careen.kube.model.storage.PersistentVolume;
-import dev.careen.kube.model.storage.PersistentVolumeClaim;
-import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhooks;
-import dev.careen.kube.model.workload.PodDisruptionBudget;
-import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.ViewUnavailable;
 import dev.careen.plan.simulation.Planner;
-import dev.careen.quota.model.LimitRange;
-import dev.careen.quota.model.ResourceQuota;
 import dev.careen.reconcile.Poller;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
@@ -38,10 +25,7 @@ public final class Planners {
         this.webhooks = webhooks;
         this.autoscaled = settings.autoscaled();
         this.clock = clock;
-        Workload.KINDS.forEach(view::require);
-        view.require(Node.KIND, Pod.KIND, Namespace.KIND, PodDisruptionBudget.KIND, Service.KIND, EndpointSlice.KIND);
-        view.require(PriorityClass.KIND, RuntimeClass.KIND, ResourceQuota.KIND, LimitRange.KIND);
-        view.require(PersistentVolumeClaim.KIND, PersistentVolume.KIND, CsiNode.KIND, VolumeAttachment.KIND);
+        Planner.KINDS.forEach(view::require);
     }
 
     /** For a request, which may wait for a poller that is only just starting. */

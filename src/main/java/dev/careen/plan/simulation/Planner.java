@@ -1,21 +1,59 @@
 package dev.careen.plan.simulation;
 
+import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PriorityClass;
+import dev.careen.kube.model.pod.RuntimeClass;
+import dev.careen.kube.model.service.EndpointSlice;
+import dev.careen.kube.model.service.Service;
+import dev.careen.kube.model.storage.CsiNode;
+import dev.careen.kube.model.storage.PersistentVolume;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhooks;
+import dev.careen.kube.model.workload.FailedCreate;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
 import dev.careen.quota.admission.NamespaceQuotas;
+import dev.careen.quota.model.LimitRange;
+import dev.careen.quota.model.ResourceQuota;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Plans drains against one snapshot. It calls nothing and changes nothing, and serves one thread. */
 public final class Planner {
+    /** Every kind that a plan reads. One that the snapshot lacks is unknown. */
+    public static final List<Kind<?>> KINDS = Stream.<Kind<?>>concat(
+                    Workload.KINDS.stream(),
+                    Stream.of(
+                            Node.KIND,
+                            Pod.KIND,
+                            Namespace.KIND,
+                            PodDisruptionBudget.KIND,
+                            Service.KIND,
+                            EndpointSlice.KIND,
+                            PriorityClass.KIND,
+                            RuntimeClass.KIND,
+                            ResourceQuota.KIND,
+                            LimitRange.KIND,
+                            PersistentVolumeClaim.KIND,
+                            PersistentVolume.KIND,
+                            CsiNode.KIND,
+                            VolumeAttachment.KIND,
+                            FailedCreate.KIND))
+            .toList();
+
     private final Snapshot cluster;
     private final Webhooks webhooks;
     private final Selector autoscaled;

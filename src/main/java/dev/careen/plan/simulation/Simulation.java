@@ -8,7 +8,6 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
-import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
@@ -61,7 +60,7 @@ final class Simulation {
         for (int i = 0; i < batches.size(); i++) {
             Batch batch = drain(batches.get(i));
             List<Finding> found =
-                    Check.ALL.stream().flatMap(check -> check.inspect(batch)).toList();
+                    Checks.ALL.stream().flatMap(check -> check.inspect(batch)).toList();
             findings.addAll(found);
             for (Node node : batch.nodes()) {
                 nodes.add(new NodePlan(node.name(), i + 1, podPlans(node, batch, found)));
@@ -83,8 +82,9 @@ final class Simulation {
                 pod -> names.contains(pod.node()) && DrainContext.mustLeave(pod, options.podSelector(), before),
                 options.deleteAfter() == null,
                 planner.now());
-        List<Pod> leaving =
-                names.stream().flatMap(name -> context.leavingFrom(name).stream()).toList();
+        List<Pod> leaving = names.stream()
+                .flatMap(name -> context.leavingFrom(name).stream())
+                .toList();
 
         Snapshot emptied = before;
         Map<String, Replacement> replacements = new LinkedHashMap<>();
@@ -115,7 +115,9 @@ final class Simulation {
                     packing.results().getOrDefault(pod.meta().key(), SchedulingResult.NONE),
                     surgeHelps
                             ? new Move.Surge(
-                                    true, SurgeRules.obstacle(pod, context, draining).orElse(""), options.surge())
+                                    true,
+                                    SurgeRules.obstacle(pod, context, draining).orElse(""),
+                                    options.surge())
                             : Move.Surge.NEEDLESS));
         }
         return new Batch(out, context, moves, outages, packing);

@@ -7,7 +7,7 @@ import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.snapshot.NodeSelection;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.util.Durations;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -31,30 +31,32 @@ public record DrainOptions(
 
     /** Throws a 400 that names the field. */
     public static DrainOptions of(DrainSpec spec) {
-        Problem.check(
+        InvalidInput.check(
                 spec.name() == null
                         || (Names.isSubdomain(spec.name()) && spec.name().length() <= 63),
                 "name",
                 "must be at most 63 of a-z, 0-9, - and ., starting and ending with a letter or digit");
         NodeSelection.checkReason(spec.reason());
-        Problem.check(
+        InvalidInput.check(
                 spec.released() == null || spec.released().stream().allMatch(Objects::nonNull),
                 "released",
                 "must list nodes' names");
         Long grace = spec.gracePeriodSeconds();
-        Problem.check(
+        InvalidInput.check(
                 grace == null || grace >= -1, "gracePeriodSeconds", "must be 0 or more, or -1 to keep each pod's own");
         String onFailure = requireNonNullElse(spec.onFailure(), "Hold");
-        Problem.check(Set.of("Hold", "Uncordon").contains(onFailure), "onFailure", "must be Hold or Uncordon");
+        InvalidInput.check(Set.of("Hold", "Uncordon").contains(onFailure), "onFailure", "must be Hold or Uncordon");
         return new DrainOptions(
                 NodeSelection.of(spec.nodes(), spec.labelSelector()),
                 requireNonNullElse(spec.reason(), ""),
                 accepted(spec.accept()),
-                Problem.parse("podSelector", requireNonNullElse(spec.podSelector(), ""), Selector::parse),
+                InvalidInput.parse("podSelector", requireNonNullElse(spec.podSelector(), ""), Selector::parse),
                 grace == null || grace == -1 ? null : grace,
-                Problem.parse("timeout", requireNonNullElse(spec.timeout(), "30m"), Durations::parse),
+                InvalidInput.parse("timeout", requireNonNullElse(spec.timeout(), "30m"), Durations::parse),
                 onFailure.equals("Uncordon"),
-                spec.deleteAfter() == null ? null : Problem.parse("deleteAfter", spec.deleteAfter(), Durations::parse),
+                spec.deleteAfter() == null
+                        ? null
+                        : InvalidInput.parse("deleteAfter", spec.deleteAfter(), Durations::parse),
                 requireNonNullElse(spec.surge(), false),
                 requireNonNullElse(spec.waitForReplacements(), true),
                 NodeBatching.of(
@@ -63,7 +65,7 @@ public record DrainOptions(
     }
 
     public static Set<FindingCode> accepted(@Nullable List<@Nullable FindingCode> codes) {
-        Problem.check(
+        InvalidInput.check(
                 codes == null || (codes.size() <= 64 && codes.stream().allMatch(Objects::nonNull)),
                 "accept",
                 "must list finding codes");

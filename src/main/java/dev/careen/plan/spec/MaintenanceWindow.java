@@ -3,7 +3,7 @@ package dev.careen.plan.spec;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,14 +29,17 @@ public record MaintenanceWindow(Set<DayOfWeek> days, LocalTime start, LocalTime 
 
     static MaintenanceWindow of(DrainSpec.WindowSpec spec) {
         List<@Nullable String> days = spec.days();
-        Problem.check(days == null || (!days.isEmpty() && days.size() <= 7), "window.days", "must name 1 to 7 days");
+        InvalidInput.check(
+                days == null || (!days.isEmpty() && days.size() <= 7), "window.days", "must name 1 to 7 days");
         String zone = requireNonNullElse(spec.timeZone(), "UTC");
-        Problem.check(
+        InvalidInput.check(
                 ZoneId.getAvailableZoneIds().contains(zone),
                 "window.timeZone",
                 "must be an IANA name, such as Europe/Berlin");
         return new MaintenanceWindow(
-                days == null ? ALWAYS.days : days.stream().map(MaintenanceWindow::day).collect(toSet()),
+                days == null
+                        ? ALWAYS.days
+                        : days.stream().map(MaintenanceWindow::day).collect(toSet()),
                 time("window.start", spec.start()),
                 time("window.end", "24:00".equals(spec.end()) ? null : spec.end()),
                 ZoneId.of(zone));
@@ -72,7 +75,7 @@ public record MaintenanceWindow(Set<DayOfWeek> days, LocalTime start, LocalTime 
                 .filter(day ->
                         day.name().equals(name) || day.name().substring(0, 3).equals(name))
                 .findFirst()
-                .orElseThrow(() -> Problem.invalid("window.days", "must be days such as Sat or Saturday"));
+                .orElseThrow(() -> new InvalidInput("window.days", "must be days such as Sat or Saturday"));
     }
 
     private static LocalTime time(String field, @Nullable String text) {
@@ -80,7 +83,7 @@ public record MaintenanceWindow(Set<DayOfWeek> days, LocalTime start, LocalTime 
             return LocalTime.MIDNIGHT;
         }
         Matcher parts = TIME.matcher(text);
-        Problem.check(parts.matches(), field, "must be a time of day such as 22:00");
+        InvalidInput.check(parts.matches(), field, "must be a time of day such as 22:00");
         return LocalTime.of(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 }

@@ -2,30 +2,33 @@ package dev.careen.plan.spec;
 
 import static java.util.Comparator.comparing;
 
+import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.model.node.Node;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** In which order a maintenance takes its nodes, and how many together. */
-public record NodeBatching(int maxUnavailable, boolean percent, boolean oneZoneAtATime) {
+public record NodeBatching(IntOrPercent maxUnavailable, boolean oneZoneAtATime) {
     /** Zone by zone, and by name within one. */
     public static final Comparator<Node> ORDER = comparing(Node::zone).thenComparing(Node::name);
 
     static NodeBatching of(Object maxUnavailable, boolean oneZoneAtATime) {
-        if (maxUnavailable instanceof Integer count && count >= 1) {
-            return new NodeBatching(count, false, oneZoneAtATime);
-        }
-        if (maxUnavailable instanceof String text && text.matches("([1-9]\\d?|100)%")) {
-            return new NodeBatching(Integer.parseInt(text.replace("%", "")), true, oneZoneAtATime);
-        }
-        throw Problem.invalid("maxUnavailable", "must be a number from 1, or a percentage from 1% to 100%");
+        String expected = "must be a number from 1, or a percentage from 1% to 100%";
+        IntOrPercent limit = IntOrPercent.parse(maxUnavailable.toString())
+                .filter(parsed -> parsed.number() >= 1 && parsed.isAtMostAll())
+                .orElseThrow(() -> new InvalidInput("maxUnavailable", expected));
+        InvalidInput.check(
+                limit.percent() || !(maxUnavailable instanceof String),
+                "maxUnavailable",
+                expected + "; write a number without quotes");
+        return new NodeBatching(limit, oneZoneAtATime);
     }
 
     /** How many of this many nodes may be out at once. */
     public int limit(int nodes) {
-        return Math.max(1, percent ? nodes * maxUnavailable / 100 : maxUnavailable);
+        return maxUnavailable.asLimit(nodes);
     }
 
     /** Whether the node's zone lets it be out together with these. */

@@ -42,8 +42,8 @@ public final class NamespaceQuotas {
         List<Account> accounts = cluster.of(ResourceQuota.KIND).in(namespace).stream()
                 .map(quota -> new Account(quota, Amounts.NONE))
                 .toList();
-        var ledger =
-                new NamespaceQuotas(accounts, List.copyOf(cluster.of(LimitRange.KIND).in(namespace)), now);
+        var ledger = new NamespaceQuotas(
+                accounts, List.copyOf(cluster.of(LimitRange.KIND).in(namespace)), now);
         if (!accounts.isEmpty()) {
             for (Charge charge : PodCharges.ofAll(cluster.of(Pod.KIND).in(namespace), now)) {
                 ledger = ledger.plus(charge);

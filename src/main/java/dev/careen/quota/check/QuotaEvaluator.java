@@ -38,7 +38,11 @@ public final class QuotaEvaluator {
     }
 
     public static QuotaCheckResult decide(
-            List<Manifest> manifests, Collection<ResourceQuota> quotas, TargetNamespace target, UsageCount count, List<String> warnings) {
+            List<Manifest> manifests,
+            Collection<ResourceQuota> quotas,
+            TargetNamespace target,
+            UsageCount count,
+            List<String> warnings) {
         var judge = new QuotaEvaluator(target, count, warnings);
         List<ManifestCost> demands = manifests.stream()
                 .map(manifest -> ManifestCosts.of(manifest, target, count.sources()))
@@ -112,7 +116,8 @@ public final class QuotaEvaluator {
         }
     }
 
-    private static Reason exceeded(ResourceQuota quota, ExceededKey shortfall, Amounts counted, List<ManifestCost> demands) {
+    private static Reason exceeded(
+            ResourceQuota quota, ExceededKey shortfall, Amounts counted, List<ManifestCost> demands) {
         String key = shortfall.key();
         List<String> askers = demands.stream()
                 .filter(demand -> demand.growth(quota).has(key))

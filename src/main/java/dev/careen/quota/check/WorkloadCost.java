@@ -1,5 +1,6 @@
 package dev.careen.quota.check;
 
+import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodSpec;
@@ -45,7 +46,8 @@ final class WorkloadCost {
     ManifestCost demand() {
         long wanted = wanted();
         List<PersistentVolumeClaim> ephemeral = ManifestCosts.ephemeralClaims(template.path("spec"), target);
-        var batching = new WorkloadUpdate(style(), presentPods(), ManifestCosts.chargesOf(pod, ephemeral), wanted, surge(wanted));
+        var batching = new WorkloadUpdate(
+                style(), presentPods(), ManifestCosts.chargesOf(pod, ephemeral), wanted, surge(wanted));
         List<PersistentVolumeClaim> claims = new ArrayList<>(batching.created() > 0 ? ephemeral : List.of());
         List<Charge> fixed = new ArrayList<>();
         if (stored.isMissingNode()) {
@@ -126,9 +128,9 @@ final class WorkloadCost {
         }
         JsonNode rolling = strategyFields().path("rollingUpdate");
         String surge = Json.text(rolling, "maxSurge", form == Form.DEPLOYMENT ? "25%" : "0");
-        return surge.endsWith("%")
-                ? (wanted * Long.parseLong(surge.replace("%", "")) + 99) / 100
-                : Json.integer(rolling, "maxSurge", 0);
+        return IntOrPercent.parse(surge)
+                .map(amount -> amount.roundedUp(wanted))
+                .orElseGet(() -> rolling.path("maxSurge").longValue(0));
     }
 
     /** What its controller creates besides pods and claims. */
@@ -159,8 +161,11 @@ final class WorkloadCost {
 
     private List<PersistentVolumeClaim> ephemeralClaimsOf(Pod present) {
         return present.spec().storage().ephemeral().stream()
-                .flatMap(volume ->
-                        target.cluster().of(PersistentVolumeClaim.KIND).find(target.namespace(), present.name() + "-" + volume).stream())
+                .flatMap(volume -> target
+                        .cluster()
+                        .of(PersistentVolumeClaim.KIND)
+                        .find(target.namespace(), present.name() + "-" + volume)
+                        .stream())
                 .toList();
     }
 

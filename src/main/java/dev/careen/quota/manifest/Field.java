@@ -1,10 +1,11 @@
 package dev.careen.quota.manifest;
 
+import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.model.compute.Quantity;
+import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import dev.careen.util.Text;
 import dev.careen.util.yaml.Document;
-import dev.careen.web.problem.Problem;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,9 +69,12 @@ record Field(Document document, String object, String path, JsonNode value) {
     }
 
     void countOrPercentage() {
+        boolean percentage = IntOrPercent.parse(text())
+                .filter(amount -> amount.percent() && amount.number() < 1_000_000)
+                .isPresent();
         check(
-                !isSet() || isCount() || text().matches("\\d{1,6}%"),
-                "must be a whole number, or a percentage such as 25%");
+                !isSet() || isCount() || percentage,
+                "must be a whole number, or a percentage such as 25%; write a number without quotes");
     }
 
     Quantity quantity() {
@@ -94,7 +98,7 @@ record Field(Document document, String object, String path, JsonNode value) {
         }
     }
 
-    Problem wrong(String complaint) {
+    InvalidInput wrong(String complaint) {
         String field = Text.oneLine(path.isEmpty() ? "body" : path, 200);
         String detail = "document %d (%sfrom line %d): %s%s"
                 .formatted(
@@ -103,7 +107,7 @@ record Field(Document document, String object, String path, JsonNode value) {
                         document.line(),
                         path.isEmpty() ? "" : field + ": ",
                         complaint);
-        return new Problem(400, "INVALID_REQUEST", detail).with("field", field).with("document", document.number());
+        return new InvalidInput(field, document.number(), detail);
     }
 
     private boolean isCount() {

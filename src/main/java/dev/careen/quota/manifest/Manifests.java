@@ -1,12 +1,16 @@
 package dev.careen.quota.manifest;
 
+import dev.careen.util.InvalidInput;
 import dev.careen.util.yaml.Document;
 import dev.careen.util.yaml.Documents;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.yaml.FileText;
+import dev.careen.util.yaml.TypingSlips;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads what people give to {@code kubectl apply}. Whatever is wrong with it is a 400 that says where. */
 public final class Manifests {
@@ -26,23 +30,37 @@ public final class Manifests {
 
     /** Each object once, as its last manifest has it, less those that a workload among them would itself create. */
     public static List<Manifest> read(byte[] body, String namespace) {
+        String text = FileText.decode(body);
+        return TypingSlips.naming(text, () -> read(text, namespace));
+    }
+
+    private static List<Manifest> read(String text, String namespace) {
         var found = new Manifests(namespace);
-        List<Document> documents = parse(body).stream()
+        List<Document> documents = parse(text).stream()
                 .filter(document -> !document.tree().isNull())
                 .toList();
-        Problem.check(!documents.isEmpty(), "body", "holds no manifests");
-        documents.forEach(document -> found.add(new Field(document, "", "", document.tree()), "", ""));
+        InvalidInput.check(!documents.isEmpty(), "body", "holds no manifests");
+        documents.forEach(document -> found.add(new Field(document, "", "", withoutNulls(document.tree())), "", ""));
         return found.byId.values().stream()
                 .filter(manifest -> !found.isMadeByAnother(manifest))
                 .toList();
     }
 
-    private static List<Document> parse(byte[] body) {
-        if (body.length < LARGE_BYTES) {
-            return Documents.in(body);
+    /** To the API server a null field is an absent one. */
+    private static JsonNode withoutNulls(JsonNode tree) {
+        if (tree instanceof ObjectNode fields) {
+            fields.removeNulls();
+        }
+        tree.forEach(Manifests::withoutNulls);
+        return tree;
+    }
+
+    private static List<Document> parse(String text) {
+        if (text.length() < LARGE_BYTES) {
+            return Documents.in(text);
         }
         synchronized (LARGE) {
-            return Documents.in(body);
+            return Documents.in(text);
         }
     }
 

@@ -68,7 +68,8 @@ public final class Replenisher implements Reconciler {
     @Override
     public Optional<Duration> reconcile(String namespace) {
         UsageCount count = counter.count();
-        Collection<ResourceQuota> quotas = count.cluster().of(ResourceQuota.KIND).in(namespace);
+        Collection<ResourceQuota> quotas =
+                count.cluster().of(ResourceQuota.KIND).in(namespace);
         if (quotas.isEmpty()) {
             return Optional.empty();
         }

@@ -26,7 +26,8 @@ import java.util.function.Predicate;
 /** Who uses the most of a quota: pods, Services and claims, each under the workload that owns it. */
 public final class Consumers {
     private static final int SHOWN = 10;
-    private static final List<CountedKind<?>> NAMED = List.of(CountedKind.PODS, CountedKind.SERVICES, CountedKind.CLAIMS);
+    private static final List<CountedKind<?>> NAMED =
+            List.of(CountedKind.PODS, CountedKind.SERVICES, CountedKind.CLAIMS);
 
     @Schema(name = "QuotaConsumer")
     public record Entry(String kind, String name, Map<String, Quantity> used) {}
@@ -71,7 +72,8 @@ public final class Consumers {
                 .toList();
     }
 
-    private <T extends KubeObject> void addShares(CountedKind<T> source, ResourceQuota quota, Map<Ref, Amounts> shares) {
+    private <T extends KubeObject> void addShares(
+            CountedKind<T> source, ResourceQuota quota, Map<Ref, Amounts> shares) {
         Collection<T> objects = count.cluster().of(source.kind()).in(quota.namespace());
         String kind = source.kind().resource().kind();
         objects.stream()

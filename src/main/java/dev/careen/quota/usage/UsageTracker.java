@@ -41,7 +41,8 @@ public final class UsageTracker implements Reconciler {
     private final KubeApi api;
     private final Clock clock;
     private final Loop loop;
-    private final DeduplicatingLogger problems = new DeduplicatingLogger(UsageTracker.class, "Discovering the kinds that quotas count");
+    private final DeduplicatingLogger problems =
+            new DeduplicatingLogger(UsageTracker.class, "Discovering the kinds that quotas count");
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private final Map<CountedKind<?>, Subscription> watched = new HashMap<>();
     private volatile CountedKinds sources = CountedKinds.BUILT_IN;

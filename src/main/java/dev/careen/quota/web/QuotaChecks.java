@@ -30,8 +30,8 @@ import dev.careen.quota.usage.CountedKinds;
 import dev.careen.quota.usage.UsageCount;
 import dev.careen.quota.usage.UsageTracker;
 import dev.careen.util.Json;
+import dev.careen.util.NotFound;
 import dev.careen.web.auth.Caller;
-import dev.careen.web.problem.Problem;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -85,7 +85,8 @@ final class QuotaChecks {
         if (!cluster.known(LimitRange.KIND).in(namespace).isEmpty()) {
             caller.require("list", LimitRange.KIND.resource(), namespace);
         }
-        for (Kind<?> kind : List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, PersistentVolumeClaim.KIND)) {
+        for (Kind<?> kind :
+                List.of(LimitRange.KIND, PriorityClass.KIND, RuntimeClass.KIND, PersistentVolumeClaim.KIND)) {
             cluster = withPosted(cluster, kind, manifests);
         }
         List<String> warnings = new ArrayList<>(unserved(caller, manifests));
@@ -167,11 +168,12 @@ final class QuotaChecks {
         boolean posted = manifests.stream()
                 .anyMatch(each -> each.is(Resource.NAMESPACES) && each.name().equals(namespace));
         if (!posted && cluster.known(Namespace.KIND).find(namespace).isEmpty()) {
-            throw Problem.notFound("There is no namespace " + namespace + ". Create it, or post its manifest too.");
+            throw new NotFound("There is no namespace " + namespace + ". Create it, or post its manifest too.");
         }
     }
 
-    private static <T extends KubeObject> Snapshot withPosted(Snapshot cluster, Kind<T> kind, List<Manifest> manifests) {
+    private static <T extends KubeObject> Snapshot withPosted(
+            Snapshot cluster, Kind<T> kind, List<Manifest> manifests) {
         Snapshot amended = cluster;
         for (Manifest manifest : manifests) {
             if (manifest.is(kind.resource())) {

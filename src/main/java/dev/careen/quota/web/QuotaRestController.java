@@ -1,7 +1,6 @@
 package dev.careen.quota.web;
 
 import dev.careen.kube.cache.ClusterView;
-import dev.careen.kube.client.Conflicts;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Address;
 import dev.careen.kube.snapshot.Table;
@@ -80,7 +79,7 @@ class QuotaRestController {
         caller.require("list", ResourceQuota.KIND.resource(), namespace);
         KubeApi api = caller.api().dryRun(dryRun);
         Address address = ResourceQuota.KIND.resource().in(namespace).named(name);
-        return Conflicts.retry(() -> {
+        return KubeApi.retryOnConflict(() -> {
             ResourceQuota quota = ResourceQuota.from(api.get(address));
             UsageCount count = counter.countFor(List.of(quota));
             QuotaStatus status = QuotaStatus.of(quota, count.used(quota));

@@ -3,6 +3,7 @@ package dev.careen.util.yaml;
 import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -10,10 +11,9 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Splits a body into documents: a stream of JSON values, or of YAML documents. A null field is an absent one. */
+/** Splits a file into documents: a stream of JSON values, or of YAML documents. */
 public final class Documents {
     private static final Pattern LOOKS_LIKE_JSON = Pattern.compile("\\s*+[\\[{]");
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
@@ -24,13 +24,11 @@ public final class Documents {
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .disable(JsonNodeFeature.READ_NULL_PROPERTIES)
             .build();
 
     private Documents() {}
 
-    public static List<Document> in(byte[] body) {
-        String text = FileText.decode(body);
+    public static List<Document> in(String text) {
         if (LOOKS_LIKE_JSON.matcher(text).lookingAt()) {
             try {
                 return json(text);
@@ -47,7 +45,7 @@ public final class Documents {
         try (JsonParser parser = JSON.createParser(text)) {
             while (parser.nextToken() != null) {
                 line = parser.currentTokenLocation().getLineNr();
-                documents.add(new Document(documents.size() + 1, line, JSON.readTree(parser)));
+                documents.add(new Document(documents.size() + 1, line, JSON.readTree(parser), Map.of(), ""));
             }
         } catch (StreamConstraintsException tooMuch) {
             String cause = tooMuch.getOriginalMessage().replaceFirst(", from `.*`", "");

@@ -1,6 +1,6 @@
 package dev.careen.util.yaml;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
@@ -19,7 +19,7 @@ public final class FileText {
             reader.transferTo(text);
             return text.toString().replace("\n\uFEFF", "\n");
         } catch (IOException malformed) {
-            throw Problem.invalid("body", "is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8");
+            throw new InvalidInput("body", "is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8");
         }
     }
 

@@ -1,13 +1,16 @@
 package dev.careen.util.yaml;
 
+import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import dev.careen.util.Text;
-import dev.careen.web.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
@@ -23,7 +26,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Builds trees from a YAML parser's events, as Jackson's reader knows no aliases. An alias shares its anchor's tree but
+ * Careen's one YAML reader. It builds trees from a parser's events, as Jackson's reader knows no aliases. An alias shares its anchor's tree but
  * counts in full against the limits, so that a small body can stand for no more than a large one.
  */
 public final class YamlDocuments {
@@ -35,6 +38,8 @@ public final class YamlDocuments {
     private final Iterator<Event> events;
     private final Map<Anchor, Anchored> anchors = new HashMap<>();
     private final List<Document> documents = new ArrayList<>();
+    private final IdentityHashMap<JsonNode, String> spellings = new IdentityHashMap<>();
+    private String repeatedKey = "";
     private int tokens;
     private int line = 1;
 
@@ -62,7 +67,8 @@ public final class YamlDocuments {
                     int start = line;
                     JsonNode tree = node(first, 1);
                     next();
-                    documents.add(new Document(documents.size() + 1, start, tree));
+                    documents.add(new Document(documents.size() + 1, start, tree, spellings, repeatedKey));
+                    repeatedKey = "";
                 }
             }
             return documents;
@@ -90,12 +96,20 @@ public final class YamlDocuments {
         JsonNode tree = switch (event.getEventId()) {
             case MappingStart -> mapping(depth);
             case SequenceStart -> sequence(depth);
-            default -> YamlScalars.of((ScalarEvent) event);
+            default -> scalar((ScalarEvent) event);
         };
         var anchored = new Anchored(tree, tokens - tokensBefore, reach - depth);
         ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor, anchored));
         reach = Math.max(reach, reachBefore);
         return tree;
+    }
+
+    private JsonNode scalar(ScalarEvent event) {
+        JsonNode value = YamlScalars.of(event);
+        if (!value.isString() && !value.isNull() && !value.asString().equals(event.getValue())) {
+            spellings.put(value, event.getValue());
+        }
+        return value;
     }
 
     private JsonNode sequence(int depth) {
@@ -109,6 +123,7 @@ public final class YamlDocuments {
     /** As with kubectl, the last of two equal keys wins. */
     private JsonNode mapping(int depth) {
         ObjectNode fields = Json.object();
+        Set<String> written = new HashSet<>();
         for (Event key = next(); key.getEventId() != Event.ID.MappingEnd; key = next()) {
             JsonNode keyTree = node(key, depth + 1);
             if (keyTree.isContainer()) {
@@ -119,10 +134,11 @@ public final class YamlDocuments {
             if (name.equals("<<")) {
                 merge(fields, value);
             } else {
+                repeatedKey = written.add(name) || !repeatedKey.isEmpty() ? repeatedKey : name;
                 fields.set(name, value);
             }
         }
-        return fields.removeNulls();
+        return fields;
     }
 
     private void merge(ObjectNode fields, JsonNode merged) {
@@ -152,7 +168,7 @@ public final class YamlDocuments {
         }
     }
 
-    private Problem unreadable(String cause) {
+    private InvalidInput unreadable(String cause) {
         return Document.unreadable(documents.size() + 1, line, Text.oneLine(cause, 200));
     }
 

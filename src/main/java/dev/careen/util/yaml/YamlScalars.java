@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Types an unquoted scalar as kubectl does, which follows YAML 1.1, but keeps every number exact. */
@@ -15,6 +16,13 @@ final class YamlScalars {
     private static final int LONGEST_NUMBER = 64;
     private static final Pattern INTEGER = Pattern.compile("([-+]?)(?:0x([0-9a-f]+)|0o?([0-7]+)|(\\d+))");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d{1,3})?");
+
+    /** Jackson shares two instances, but a spelling is remembered by its node's identity. */
+    private static final class DistinctBoolean extends BooleanNode {
+        DistinctBoolean(boolean value) {
+            super(value);
+        }
+    }
 
     private YamlScalars() {}
 
@@ -28,8 +36,8 @@ final class YamlScalars {
         }
         return switch (text) {
             case "", "~", "null", "Null", "NULL" -> NODES.nullNode();
-            case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON" -> NODES.booleanNode(true);
-            case "false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF" -> NODES.booleanNode(false);
+            case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON" -> new DistinctBoolean(true);
+            case "false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF" -> new DistinctBoolean(false);
             default -> "+-.0123456789".indexOf(text.charAt(0)) < 0 ? NODES.stringNode(text) : number(text);
         };
     }

@@ -3,8 +3,8 @@ package dev.careen.web.auth;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.web.problem.Problem;
 import dev.careen.web.problem.ProblemHandler;
+import dev.careen.web.problem.Problems;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -17,6 +17,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.web.ErrorResponseException;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Finds out who calls the API, and guards the Actuator's closed endpoints. */
@@ -52,8 +53,8 @@ public final class AccessFilter extends OncePerRequestFilter {
                 }
                 admit("observer");
             }
-        } catch (Problem | ApiFailure refused) {
-            ProblemHandler.translate(refused).send(response);
+        } catch (ErrorResponseException | ApiFailure refused) {
+            ProblemHandler.send(refused, response);
             return;
         }
         chain.doFilter(request, response);
@@ -67,7 +68,7 @@ public final class AccessFilter extends OncePerRequestFilter {
     private static String token(HttpServletRequest request) {
         Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), ""));
         if (!bearer.matches()) {
-            throw Problem.unauthenticated("The request has no bearer token");
+            throw Problems.unauthenticated("The request has no bearer token");
         }
         return bearer.group(1);
     }

@@ -9,12 +9,13 @@ import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Digests;
 import dev.careen.util.Json;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import dev.careen.web.request.WebSettings;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
 
 /** Asks the API server, with the caller's own token, who they are and what they may do. Careen needs no right for it. */
@@ -52,7 +53,7 @@ public final class AccessReviews {
         String digest = Digests.sha256(token);
         String name = names.get(digest, any -> identify(digest, api));
         if (name.isEmpty()) {
-            throw Problem.unauthenticated("The API server does not accept this token");
+            throw Problems.unauthenticated("The API server does not accept this token");
         }
         return new Caller(
                 name, api, permission -> answers.get(new Question(digest, permission), any -> allows(api, permission)));
@@ -70,7 +71,7 @@ public final class AccessReviews {
         try {
             callerWith(token).require(question.permission());
             lastUrlGrants.put(question, true);
-        } catch (Problem refused) {
+        } catch (ErrorResponseException refused) {
             lastUrlGrants.invalidate(question);
             throw refused;
         } catch (ApiFailure failure) {
@@ -84,7 +85,7 @@ public final class AccessReviews {
     private String identify(String digest, KubeApi api) {
         boolean stranger = onceValid.getIfPresent(digest) == null;
         if (stranger && !newTokens.tryAcquire()) {
-            throw Problem.busy("Too many new tokens are being checked. Try again shortly.");
+            throw Problems.busy("Too many new tokens are being checked. Try again shortly.");
         }
         try {
             String name = nameOf(api);

@@ -2,7 +2,7 @@ package dev.careen.web.auth;
 
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import java.util.function.Predicate;
 
 /** Who sent the request. A controller gets it by declaring a parameter of this type. */
@@ -47,7 +47,7 @@ public final class Caller {
 
     void require(Permission permission) {
         if (!rights.test(permission)) {
-            throw new Problem(403, "FORBIDDEN", name + " may not " + permission + ". Ask for a role that grants it.");
+            throw Problems.of(403, "FORBIDDEN", name + " may not " + permission + ". Ask for a role that grants it.");
         }
     }
 }

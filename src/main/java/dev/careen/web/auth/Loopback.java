@@ -3,7 +3,7 @@ package dev.careen.web.auth;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.util.Settings;
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.util.regex.Pattern;
@@ -28,7 +28,7 @@ public final class Loopback {
         String origin = request.getHeader(HttpHeaders.ORIGIN);
         if (!LOCAL_HOST.matcher(host).matches()
                 || (origin != null && !origin.equalsIgnoreCase(request.getScheme() + "://" + host))) {
-            throw new Problem(
+            throw Problems.of(
                     403,
                     "FOREIGN_ORIGIN",
                     "With careen.auth=none the Host must be a loopback address, and the Origin must be Careen's own.");

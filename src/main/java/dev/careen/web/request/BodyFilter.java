@@ -1,6 +1,7 @@
 package dev.careen.web.request;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.ProblemHandler;
+import dev.careen.web.problem.Problems;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -41,8 +42,9 @@ public final class BodyFilter extends OncePerRequestFilter {
         int limit = mebibytes * MEBIBYTE;
         byte[] body = request.getInputStream().readNBytes(limit + 1);
         if (body.length > limit) {
-            new Problem(413, "TOO_LARGE", "The body is over " + mebibytes + " MiB. Send less at a time.")
-                    .send(response);
+            ProblemHandler.send(
+                    Problems.of(413, "TOO_LARGE", "The body is over " + mebibytes + " MiB. Send less at a time."),
+                    response);
             return;
         }
         request.setAttribute(BODY, body);

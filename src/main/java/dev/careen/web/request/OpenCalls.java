@@ -1,6 +1,6 @@
 package dev.careen.web.request;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.web.problem.Problems;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Set;
@@ -31,10 +31,10 @@ public final class OpenCalls {
      */
     public synchronized Runnable admit(Runnable end) {
         if (closing) {
-            throw Problem.unavailable("SHUTTING_DOWN", "This replica is stopping. Try again.");
+            throw Problems.unavailable("SHUTTING_DOWN", "This replica is stopping. Try again.");
         }
         if (open.size() >= most) {
-            throw Problem.busy(
+            throw Problems.busy(
                     most + " event streams and ?wait calls are open already. Try again later, or ask without waiting.");
         }
         open.add(end);

@@ -3,7 +3,7 @@ package dev.careen.web.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
@@ -18,7 +18,7 @@ public record Paging(int limit, String after) {
 
     public static Paging of(@Nullable String limit, @Nullable String token) {
         int size = limit == null ? DEFAULT_LIMIT : limit.matches("\\d{1,4}") ? Integer.parseInt(limit) : 0;
-        Problem.check(size >= 1 && size <= MOST, "limit", "must be a whole number from 1 to " + MOST);
+        InvalidInput.check(size >= 1 && size <= MOST, "limit", "must be a whole number from 1 to " + MOST);
         return new Paging(size, token == null || token.isEmpty() ? "" : decode(token));
     }
 
@@ -39,7 +39,7 @@ public record Paging(int limit, String after) {
     private static String decode(String token) {
         boolean base64 = token.matches("[\\w-]+") && token.length() % 4 != 1;
         String text = base64 ? new String(Base64.getUrlDecoder().decode(token), UTF_8) : "";
-        Problem.check(text.startsWith(PREFIX), "continue", "is not a token from an earlier page");
+        InvalidInput.check(text.startsWith(PREFIX), "continue", "is not a token from an earlier page");
         return text.substring(PREFIX.length());
     }
 }

@@ -3,7 +3,7 @@ package dev.careen.web.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -16,7 +16,7 @@ public final class PlainText {
 
     public static boolean isPreferredBy(HttpServletRequest request) {
         String accept = requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "");
-        return Problem.parse("Accept", accept, MediaType::parseMediaTypes).stream()
+        return InvalidInput.parse("Accept", accept, MediaType::parseMediaTypes).stream()
                 .reduce((best, next) -> next.getQualityValue() > best.getQualityValue() ? next : best)
                 .filter(MediaType.TEXT_PLAIN::equalsTypeAndSubtype)
                 .isPresent();

@@ -2,14 +2,16 @@ package dev.careen.web.request;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import dev.careen.util.Text;
+import dev.careen.util.yaml.Document;
 import dev.careen.util.yaml.FileText;
-import dev.careen.web.problem.Problem;
-import java.util.Arrays;
-import java.util.Collection;
+import dev.careen.util.yaml.TypingSlips;
+import dev.careen.util.yaml.YamlDocuments;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import org.springframework.util.ClassUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
@@ -21,8 +23,6 @@ import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.type.LogicalType;
-import tools.jackson.dataformat.yaml.YAMLMapper;
-import tools.jackson.dataformat.yaml.YAMLParser;
 
 /** Reads a request's body strictly, so that a typo never does more than was meant. */
 public final class RequestBodies {
@@ -34,59 +34,58 @@ public final class RequestBodies {
             .withCoercionConfig(
                     LogicalType.Enum, config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
             .build();
-    /** YAML may spell a boolean {@code True}, which the parser hands over as text. */
+    /** In YAML a boolean may be in quotes. */
     private static final JsonMapper FROM_YAML = JSON.rebuild()
             .withCoercionConfig(
                     LogicalType.Boolean,
                     config -> config.setCoercion(CoercionInputShape.String, CoercionAction.TryConvert))
             .build();
 
-    private static final YAMLMapper YAML = YAMLMapper.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
-
     private RequestBodies() {}
 
     public static <T> T read(byte[] body, boolean json, Class<T> type) {
-        try {
-            String text = FileText.decode(body);
-            JsonNode tree = json ? JSON.readTree(text) : readYaml(text);
-            Problem.check(tree.isObject(), "body", "must be an object with named fields");
-            return (json ? JSON : FROM_YAML).treeToValue(tree, type);
-        } catch (JacksonException malformed) {
-            throw explain(malformed);
-        }
+        String text = FileText.decode(body);
+        return TypingSlips.naming(text, () -> {
+            JsonNode tree = Json.object();
+            try {
+                Document document = json ? jsonDocument(text) : yamlDocument(text);
+                tree = document.tree();
+                InvalidInput.check(tree.isObject(), "body", "must be an object with named fields");
+                return document.bind(json ? JSON : FROM_YAML, type);
+            } catch (JacksonException malformed) {
+                throw explain(malformed, tree);
+            }
+        });
     }
 
-    private static JsonNode readYaml(String text) {
+    private static Document jsonDocument(String text) {
+        return new Document(1, 1, JSON.readTree(text), Map.of(), "");
+    }
+
+    private static Document yamlDocument(String text) {
         if (text.stripLeading().startsWith("{")) {
             try {
                 // YAML forbids the tabs that JSON may be indented with.
-                return JSON.readTree(text);
+                return jsonDocument(text);
             } catch (JacksonException notJson) {
                 // It may be YAML in flow style.
             }
         }
-        try (YAMLParser tokens = (YAMLParser) YAML.createParser(FileText.forYamlParser(text))) {
-            while (tokens.nextToken() != null) {
-                // The parser would hand over the anchor's name in place of its value.
-                Problem.check(
-                        !tokens.isCurrentAlias(), "body", "YAML aliases are not supported here; write the value out");
-            }
-        }
-        try (var documents =
-                YAML.readerFor(JsonNode.class).<JsonNode>readValues(YAML.createParser(FileText.forYamlParser(text)))) {
-            List<JsonNode> filled = documents.readAll().stream()
-                    .filter(each -> each != null && !each.isNull() && !each.equals(Json.tree("")))
-                    .toList();
-            Problem.check(filled.size() <= 1, "body", "holds several YAML documents; send one");
-            return filled.isEmpty() ? Json.object() : filled.get(0);
-        }
+        List<Document> filled = YamlDocuments.in(text).stream()
+                .filter(document -> !document.tree().isNull())
+                .toList();
+        InvalidInput.check(filled.size() <= 1, "body", "holds several YAML documents; send one");
+        Document document = filled.isEmpty() ? jsonDocument("{}") : filled.get(0);
+        InvalidInput.check(
+                document.repeatedKey().isEmpty(),
+                "body",
+                "gives \"" + Text.oneLine(document.repeatedKey(), 100) + "\" twice; keep one");
+        return document;
     }
 
-    private static Problem explain(JacksonException malformed) {
-        if (malformed.getCause() instanceof Problem problem) {
-            return problem;
+    private static InvalidInput explain(JacksonException malformed, JsonNode tree) {
+        if (malformed.getCause() instanceof InvalidInput refusal) {
+            return refusal;
         }
         String field = malformed.getPath().stream()
                 .map(step ->
@@ -94,7 +93,7 @@ public final class RequestBodies {
                 .collect(joining())
                 .replaceFirst("^\\.", "");
         if (malformed instanceof UnrecognizedPropertyException unknown) {
-            return Problem.invalid(
+            return new InvalidInput(
                     field,
                     "is not a known field; the fields are "
                             + unknown.getKnownPropertyIds().stream()
@@ -103,31 +102,20 @@ public final class RequestBodies {
                                     .collect(joining(", ")));
         }
         if (malformed instanceof MismatchedInputException mismatch && !field.isEmpty()) {
-            return Problem.invalid(field, "must be " + describe(mismatch.getTargetType()));
+            Class<?> wanted = mismatch.getTargetType();
+            JsonNode given = tree.at("/" + field.replaceAll("[.\\[]", "/").replace("]", ""));
+            boolean quoted = given.isString()
+                    && given.asString().matches("-?\\d+|true|false")
+                    && wanted != null
+                    && ClassUtils.isPrimitiveOrWrapper(wanted);
+            return new InvalidInput(
+                    field, "must be " + InvalidInput.describe(wanted) + (quoted ? ", without quotes" : ""));
         }
         int line = malformed.getLocation() == null ? 0 : malformed.getLocation().getLineNr();
         String cause =
                 Text.oneLine(malformed.getOriginalMessage().replaceAll("\\s*\\((start marker|bound as).*", ""), 300);
-        return Problem.invalid(
+        return new InvalidInput(
                 field.isEmpty() ? "body" : field,
                 "cannot be read" + (line > 0 ? " at line " + line : "") + ": " + cause);
-    }
-
-    public static String describe(@Nullable Class<?> type) {
-        if (type == null) {
-            return "of another type";
-        }
-        if (type.isEnum()) {
-            return "one of "
-                    + Arrays.stream(type.getEnumConstants())
-                            .map(String::valueOf)
-                            .collect(joining(", "));
-        }
-        return switch (type.getSimpleName()) {
-            case "boolean", "Boolean" -> "true or false";
-            case "int", "Integer", "long", "Long" -> "a whole number";
-            case "String" -> "text";
-            default -> Collection.class.isAssignableFrom(type) ? "a list" : "an object";
-        };
     }
 }

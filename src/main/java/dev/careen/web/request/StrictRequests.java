@@ -3,7 +3,7 @@ package dev.careen.web.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.careen.kube.meta.Names;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -35,7 +35,7 @@ public final class StrictRequests implements HandlerInterceptor {
 
     private static void checkPath(HttpServletRequest request) {
         if (request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE) instanceof Map<?, ?> variables) {
-            variables.forEach((name, value) -> Problem.check(
+            variables.forEach((name, value) -> InvalidInput.check(
                     Names.isSubdomain(value.toString()),
                     name.toString(),
                     "is not a Kubernetes name: use a-z, 0-9, - and ."));
@@ -47,13 +47,13 @@ public final class StrictRequests implements HandlerInterceptor {
                 .flatMap(StrictRequests::names)
                 .toList();
         request.getParameterMap().forEach((name, values) -> {
-            Problem.check(
+            InvalidInput.check(
                     known.contains(name),
                     name,
                     "is not a parameter of this route, which takes "
                             + (known.isEmpty() ? "none" : String.join(", ", known)));
-            Problem.check(values.length == 1, name, "is given more than once");
-            Problem.check(!values[0].isBlank() || MAY_BE_EMPTY.contains(name), name, "needs a value");
+            InvalidInput.check(values.length == 1, name, "is given more than once");
+            InvalidInput.check(!values[0].isBlank() || MAY_BE_EMPTY.contains(name), name, "needs a value");
         });
     }
 
@@ -72,7 +72,7 @@ public final class StrictRequests implements HandlerInterceptor {
         if (Arrays.stream(route.getMethodParameters())
                 .noneMatch(each -> each.hasParameterAnnotation(RequestBody.class))) {
             String body = new String(BodyFilter.bodyOf(request), UTF_8);
-            Problem.check(body.matches("\\s*+(\\{\\s*+}\\s*+)?"), "body", "this route takes none");
+            InvalidInput.check(body.matches("\\s*+(\\{\\s*+}\\s*+)?"), "body", "this route takes none");
         }
     }
 }

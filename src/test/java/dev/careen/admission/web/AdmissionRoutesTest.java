@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
+@NeedsControlPlane
 class AdmissionRoutesTest {
     private final RunningCareen careen = RunningCareen.shared();
 

@@ -16,7 +16,8 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
-    private static final Index<ObjectMeta> BY_COLOUR = Index.by(meta -> meta.labels().getOrDefault("colour", ""));
+    private static final Index<ObjectMeta> BY_COLOUR =
+            Index.by(meta -> meta.labels().getOrDefault("colour", ""));
     private static final Kind<ObjectMeta> KIND = Kind.metadataOf(Resource.PODS).indexed(BY_COLOUR);
 
     private final List<String> heard = new ArrayList<>();
@@ -92,7 +93,8 @@ class StoreTest {
         Table<ObjectMeta> table = Table.empty(KIND);
         for (int version = 0; version < 2000; version++) {
             String colour = List.of("", "red", "blue").get(dice.nextInt(3));
-            ObjectMeta meta = object(List.of("a", "a-b", "ab").get(dice.nextInt(3)), "p" + dice.nextInt(8), version, colour);
+            ObjectMeta meta =
+                    object(List.of("a", "a-b", "ab").get(dice.nextInt(3)), "p" + dice.nextInt(8), version, colour);
             Table<ObjectMeta> before = table;
             List<ObjectMeta> contentBefore = List.copyOf(model.values());
             if (dice.nextBoolean()) {

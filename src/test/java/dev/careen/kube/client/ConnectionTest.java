@@ -49,7 +49,7 @@ class ConnectionTest {
     }
 
     private Connection connect(Map<String, String> environment) {
-        return new Connection(MockApi.settings(""), environment, new SimpleMeterRegistry());
+        return Connection.open(MockApi.settings(""), environment, new SimpleMeterRegistry());
     }
 
     @Test

@@ -23,8 +23,8 @@ class ClusterPolicyTest {
             maxUnavailable: ''     | must be a number  | -1
             """)
     void readsOrPauses(String data, String pause, int capOfTen) {
-        ClusterPolicy policy =
-                ClusterPolicy.parse(new Ref("ConfigMap", "ns", ClusterPolicy.NAME), dev.careen.util.Json.stringMap(Json.of(data)));
+        ClusterPolicy policy = ClusterPolicy.parse(
+                new Ref("ConfigMap", "ns", ClusterPolicy.NAME), dev.careen.util.Json.stringMap(Json.of(data)));
 
         assertThat(policy.pause()).contains(pause).matches(text -> text.isEmpty() == pause.isEmpty());
         assertThat(policy.cap(10).orElse(-1)).isEqualTo(capOfTen);

@@ -26,7 +26,11 @@ class EvictionOrderTest {
 
     /** The drain begins on {@code before}, and is looked at again once {@code since} has happened. */
     private static DynamicTest row(
-            String name, String request, UnaryOperator<TestCluster> before, UnaryOperator<TestCluster> since, String turns) {
+            String name,
+            String request,
+            UnaryOperator<TestCluster> before,
+            UnaryOperator<TestCluster> since,
+            String turns) {
         return DynamicTest.dynamicTest(name, () -> {
             DrainOptions options = TestCluster.options(request);
             List<String> nodes = options.selection().names();
@@ -34,7 +38,8 @@ class EvictionOrderTest {
             DrainContext start = context(sketch, nodes);
             Plan plan = sketch.plan(request);
             Map<String, PreDrainState> draining = nodes.stream()
-                    .collect(toMap(node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
+                    .collect(toMap(
+                            node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
 
             var order = new EvictionOrder(context(since.apply(sketch), nodes), options, draining, pod -> false);
 

@@ -9,6 +9,7 @@ import dev.careen.kube.client.ParallelCalls;
 import dev.careen.maintenance.OnSharedSandbox;
 import dev.careen.maintenance.TestDrain;
 import dev.careen.sandbox.ForkedCareen;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Callers who hold on, read nothing or bring bad tokens get in nobody's way. */
+@NeedsControlPlane
 class LoadTest extends OnSharedSandbox {
     private static final int OPEN_CALLS = 500;
 

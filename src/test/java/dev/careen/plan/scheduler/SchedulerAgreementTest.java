@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.careen.kube.model.node.Node;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.NodeBuilder;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
@@ -23,6 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** On random clusters, the plan's "fits" and "fits nowhere" are what the real scheduler then does. */
+@NeedsControlPlane
 class SchedulerAgreementTest {
     private static final List<String> NODES = List.of("a", "b", "c", "d");
 

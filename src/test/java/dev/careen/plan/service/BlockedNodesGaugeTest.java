@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** The gauge counts every node, so it needs a cluster of its own. */
+@NeedsControlPlane
 class BlockedNodesGaugeTest {
     @Test
     void followsTheNodesThatABudgetBlocks() {

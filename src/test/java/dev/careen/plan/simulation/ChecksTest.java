@@ -497,7 +497,11 @@ class ChecksTest {
                         "W:UNMODELLED",
                         "volcano"),
                 row("a device claim", s -> s.web("a", "spec: {resourceClaims: [{name: gpu}]}"), "W:UNMODELLED", "gpu"),
-                row("a hidden kind", s -> s.web("a").hide(PodDisruptionBudget.KIND), "W:UNMODELLED", "poddisruptionbudgets"),
+                row(
+                        "a hidden kind",
+                        s -> s.web("a").hide(PodDisruptionBudget.KIND),
+                        "W:UNMODELLED",
+                        "poddisruptionbudgets"),
                 row("one that does not matter", s -> s.web("a").hide(PersistentVolume.KIND), ""));
     }
 

@@ -17,7 +17,7 @@ import dev.careen.quota.manifest.Manifests;
 import dev.careen.quota.model.LimitRange;
 import dev.careen.quota.model.ResourceQuota;
 import dev.careen.sandbox.Json;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -150,8 +150,8 @@ class AnyManifestTest {
                 Manifests.read(body, "shop").forEach(AnyManifestTest::decode);
                 Json.of(pick(scenes).check(body));
                 answered++;
-            } catch (Problem refusal) {
-                assertThat(refusal.status()).isEqualTo(400);
+            } catch (InvalidInput refusal) {
+                assertThat(refusal.field()).isNotEmpty();
             } catch (RuntimeException failure) {
                 throw new AssertionError(new String(body, UTF_8), failure);
             }
@@ -160,7 +160,13 @@ class AnyManifestTest {
     }
 
     private static void decode(Manifest manifest) {
-        List.<Kind<?>>of(ResourceQuota.KIND, LimitRange.KIND, RuntimeClass.KIND, PriorityClass.KIND, PersistentVolumeClaim.KIND).stream()
+        List.<Kind<?>>of(
+                        ResourceQuota.KIND,
+                        LimitRange.KIND,
+                        RuntimeClass.KIND,
+                        PriorityClass.KIND,
+                        PersistentVolumeClaim.KIND)
+                .stream()
                 .filter(kind -> manifest.is(kind.resource()))
                 .forEach(kind -> kind.decode(manifest.json()));
     }

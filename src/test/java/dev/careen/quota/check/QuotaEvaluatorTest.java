@@ -69,7 +69,8 @@ class QuotaEvaluatorTest {
             """)
     void chargesAnExistingDeploymentItsIncrease(String name, String change, String expected) {
         String spec = "{replicas: 4, " + TEMPLATE + "}";
-        context.add(Workload.DEPLOYMENTS, "web", "spec: " + spec, "spec: {template: {spec: {dnsPolicy: ClusterFirst}}}");
+        context.add(
+                Workload.DEPLOYMENTS, "web", "spec: " + spec, "spec: {template: {spec: {dnsPolicy: ClusterFirst}}}");
         context.add(Workload.REPLICA_SETS, "web-1", ownedBy("apps/v1", "Deployment", "web"));
         for (int i = 0; i < 4; i++) {
             context.add(Pod.KIND, "web-1-" + i, "spec: " + requesting("1"), ownedBy("apps/v1", "ReplicaSet", "web-1"));
@@ -161,7 +162,9 @@ class QuotaEvaluatorTest {
         String service = manifest("v1", "Service", "{}");
 
         context.quota("{hard: {services: 2}}");
-        assertThat(context.check(service).reasons()).map(QuotaCheckResult.Reason::code).containsExactly(Code.USAGE_UNKNOWN);
+        assertThat(context.check(service).reasons())
+                .map(QuotaCheckResult.Reason::code)
+                .containsExactly(Code.USAGE_UNKNOWN);
         context.add(ResourceQuota.KIND, "q", "{spec: {hard: {services: 2}}, status: {used: {services: 1}}}");
         assertThat(context.check(service).fits()).isTrue();
     }
@@ -180,8 +183,8 @@ class QuotaEvaluatorTest {
 
     private void assertRequested(String manifests, String expected) {
         context.quota("{hard: " + Json.of(expected) + "}");
-        Amounts requested = new Amounts(
-                context.check(manifests).charges().stream().collect(toMap(QuotaCheckResult.Line::key, QuotaCheckResult.Line::requested)));
+        Amounts requested = new Amounts(context.check(manifests).charges().stream()
+                .collect(toMap(QuotaCheckResult.Line::key, QuotaCheckResult.Line::requested)));
         assertThat(requested).isEqualTo(amounts(expected).positive());
     }
 

@@ -10,8 +10,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.careen.kube.model.pod.PodSpec;
 import dev.careen.sandbox.Json;
+import dev.careen.util.InvalidInput;
 import dev.careen.util.yaml.YamlDocuments;
-import dev.careen.web.problem.Problem;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -136,9 +136,10 @@ class ManifestsTest {
             name: web | name: "web | cannot be read at line
             """)
     void aBadManifestNamesItsDocumentAndField(String right, String wrong, String complaint) {
-        Problem problem = refusal((POD + "---\n" + POD.replace(right, wrong.replace("\\n", "\n"))).getBytes(UTF_8));
+        InvalidInput problem =
+                refusal((POD + "---\n" + POD.replace(right, wrong.replace("\\n", "\n"))).getBytes(UTF_8));
 
-        assertThat(problem.detail()).contains("document 2", complaint);
+        assertThat(problem.getMessage()).contains("document 2", complaint);
     }
 
     @ParameterizedTest
@@ -153,7 +154,7 @@ class ManifestsTest {
         String deployment =
                 "\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {%s, template: %s}}";
 
-        assertThat(refusal(deployment.formatted(field, JSON).getBytes(UTF_8)).detail())
+        assertThat(refusal(deployment.formatted(field, JSON).getBytes(UTF_8)).getMessage())
                 .contains("document 1 (Deployment web, from line 2)", complaint);
     }
 
@@ -185,16 +186,16 @@ class ManifestsTest {
     @ParameterizedTest(name = "{1}")
     @MethodSource("excesses")
     void refusesWhatIsNoManifestOrBeyondALimit(byte[] body, String complaint) {
-        assertThat(refusal(body).detail()).contains(complaint);
+        assertThat(refusal(body).getMessage()).contains(complaint);
     }
 
     private static List<Manifest> read(String text) {
         return Manifests.read(text.getBytes(UTF_8), "shop");
     }
 
-    private static Problem refusal(byte[] body) {
-        Problem problem = catchThrowableOfType(Problem.class, () -> Manifests.read(body, "shop"));
-        assertThat(problem).isNotNull().returns(400, Problem::status);
+    private static InvalidInput refusal(byte[] body) {
+        InvalidInput problem = catchThrowableOfType(InvalidInput.class, () -> Manifests.read(body, "shop"));
+        assertThat(problem).isNotNull();
         return problem;
     }
 }

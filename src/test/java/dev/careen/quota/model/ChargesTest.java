@@ -77,8 +77,8 @@ class ChargesTest {
     void aScopeChoosesPodsAndNothingElse(String term, String spec, int pods) {
         context.add(Pod.KIND, "p", "spec: " + spec);
         context.add(Service.KIND, "s");
-        ResourceQuota quota =
-                context.quota("{hard: {pods: 9, count/services: 9}, scopeSelector: {matchExpressions: [{scopeName: %s}]}}"
+        ResourceQuota quota = context.quota(
+                "{hard: {pods: 9, count/services: 9}, scopeSelector: {matchExpressions: [{scopeName: %s}]}}"
                         .formatted(term));
 
         assertThat(context.count().used(quota)).isEqualTo(amounts("{count/services: 0, pods: " + pods + "}"));
@@ -105,7 +105,11 @@ class ChargesTest {
             metadata: {annotations: {volume.beta.kubernetes.io/storage-class: tin}} | {gold.storageclass.storage.k8s.io/persistentvolumeclaims: 0, tin.storageclass.storage.k8s.io/persistentvolumeclaims: 1}
             """)
     void pricesAClaim(String change, String expected) {
-        context.add(PersistentVolumeClaim.KIND, "c", "spec: {storageClassName: gold, resources: {requests: {storage: 1Gi}}}", change);
+        context.add(
+                PersistentVolumeClaim.KIND,
+                "c",
+                "spec: {storageClassName: gold, resources: {requests: {storage: 1Gi}}}",
+                change);
 
         assertUsed(expected);
     }

@@ -10,6 +10,7 @@ import dev.careen.quota.usage.UsageTracker;
 import dev.careen.sandbox.ChartRoles;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Careen in place of the quota controller, with no more rights than the chart gives it. */
+@NeedsControlPlane
 class ReplenishTest {
     private static Sandbox sandbox;
     private static RunningCareen careen;

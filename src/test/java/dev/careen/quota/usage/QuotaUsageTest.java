@@ -10,6 +10,7 @@ import dev.careen.kube.model.compute.Quantity;
 import dev.careen.quota.RandomObjects;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** The quota routes, beside the real quota controller. */
+@NeedsControlPlane
 class QuotaUsageTest {
     private static final String COMPUTE = "pods cpu memory requests.cpu requests.memory limits.cpu limits.memory";
     private static final String OTHERS = """

@@ -8,6 +8,7 @@ import dev.careen.kube.model.pod.RuntimeClass;
 import dev.careen.quota.RandomObjects;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
@@ -21,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The quota check, beside the real API server's admission. */
+@NeedsControlPlane
 class QuotaCheckTest {
     private static final String WEB = """
             apiVersion: apps/v1

@@ -3,12 +3,14 @@ package dev.careen.web.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
 import dev.careen.sandbox.RunningCareen;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@NeedsControlPlane
 class BadRequestsTest {
     private final RunningCareen careen = RunningCareen.shared();
 

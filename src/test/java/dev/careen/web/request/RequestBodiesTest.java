@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.careen.Texts;
+import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
-import dev.careen.web.problem.Problem;
+import dev.careen.util.InvalidInput;
+import dev.careen.util.Json;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,17 +31,46 @@ class RequestBodiesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "nodes: [a]\n---\nnodes: [b]",
-                "reason: &x b\nnodes: [*x]",
-                "nodes: [a]\nnodes: [b]",
-                "surge: maybe",
-                "surge: 1"
-            })
+    @ValueSource(strings = {"nodes: [a]\n---\nnodes: [b]", "nodes: [a]\nnodes: [b]", "surge: maybe", "surge: 1"})
     void refusesYamlThatCouldBeMisread(String yaml) {
         assertThatThrownBy(() -> RequestBodies.read(yaml.getBytes(UTF_8), false, DrainSpec.class))
-                .isInstanceOf(Problem.class);
+                .isInstanceOf(InvalidInput.class);
+    }
+
+    @Test
+    void readsAliasesAndKeepsTextAsItWasWritten() {
+        DrainSpec spec = RequestBodies.read(
+                "{reason: &x 010, nodes: [*x, on, 1.10], surge: yes, name: ~}".getBytes(UTF_8), false, DrainSpec.class);
+
+        assertThat(Json.write(spec))
+                .isEqualTo("{\"nodes\":[\"010\",\"on\",\"1.10\"],\"reason\":\"010\",\"surge\":true}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            true  | {\\n// tonight\\n"nodes": ["a"]}                 | Line 2 has a // or /* comment
+            false | {\\n"nodes": ["a"], // tonight\\n"surge": true}  | Line 2 has a // or /* comment
+            true  | {/* tonight */ "nodes": ["a"]}                 | Line 1 has a // or /* comment
+            false | nodes:\u00A0[a]                                | Line 1 has a no-break space
+            false | nodes: [a]\\nreason:\u00A0kernel\\nsurge: true | Line 2 has a no-break space
+            false | nodes: [a]\\nwindow:\\n\u00A0 start: '22:00'   | Line 3 has a no-break space
+            true  | {"gracePeriodSeconds": "30"}                   | gracePeriodSeconds: must be a whole number, without quotes
+            false | gracePeriodSeconds: '30'                       | gracePeriodSeconds: must be a whole number, without quotes
+            true  | {"surge": "true"}                              | surge: must be true or false, without quotes
+            true  | {"nodes": ["a"], "maxUnavailable": "2"}        | write a number without quotes
+            """)
+    void aRefusalNamesTheSlip(boolean json, String body, String cause) {
+        assertThatThrownBy(() -> DrainOptions.of(
+                        RequestBodies.read(body.replace("\\n", "\n").getBytes(UTF_8), json, DrainSpec.class)))
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void textInQuotesIsNoSlip() {
+        byte[] body = "{\"reason\": \"see:\u00A0 // this\", \"surge\": 1}".getBytes(UTF_8);
+
+        assertThatThrownBy(() -> RequestBodies.read(body, true, DrainSpec.class))
+                .hasMessage("surge: must be true or false");
     }
 
     @ParameterizedTest

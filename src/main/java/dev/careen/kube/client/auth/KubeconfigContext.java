@@ -1,21 +1,20 @@
 package dev.careen.kube.client.auth;
 
+import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import dev.careen.util.StartupFailure;
+import dev.careen.util.yaml.Document;
+import dev.careen.util.yaml.Documents;
+import dev.careen.util.yaml.FileText;
+import dev.careen.util.yaml.TypingSlips;
 import io.kubernetes.client.util.KubeConfig;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -58,17 +57,26 @@ public record KubeconfigContext(Path file, ObjectNode cluster, ObjectNode user, 
     }
 
     private static JsonNode read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            Object document = new Yaml(new SafeConstructor(new LoaderOptions())).load(in);
-            if (document != null && !(document instanceof Map)) {
+        String text = "";
+        try {
+            text = FileText.decode(Files.readAllBytes(file));
+            JsonNode document = Documents.in(text).stream()
+                    .map(Document::tree)
+                    .filter(tree -> !tree.isNull())
+                    .findFirst()
+                    .orElseGet(Json::object);
+            if (!document.isObject()) {
                 throw new StartupFailure("kubeconfig " + file + " is not a YAML mapping");
             }
-            return document == null ? Json.object() : Json.tree(document);
-        } catch (MarkedYAMLException malformed) {
-            // The parser's own message quotes the line, which may hold a credential.
-            throw new StartupFailure("kubeconfig " + file + " is not valid YAML at line "
-                    + (malformed.getProblemMark().getLine() + 1));
-        } catch (IOException | YAMLException unreadable) {
+            return document;
+        } catch (InvalidInput malformed) {
+            // The parser's own words may quote a credential, so only the line is passed on.
+            String fault = String.valueOf(malformed.getMessage())
+                    .replaceFirst("^body: document \\d+ cannot be read (at line \\d+).*", "is not valid YAML $1")
+                    .replaceFirst("^body: ", "");
+            throw new StartupFailure("kubeconfig " + file + " " + fault
+                    + TypingSlips.firstIn(text).map(slip -> ". " + slip).orElse(""));
+        } catch (IOException unreadable) {
             throw new StartupFailure("kubeconfig " + file + " cannot be read: " + unreadable);
         }
     }

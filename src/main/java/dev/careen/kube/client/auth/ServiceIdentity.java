@@ -17,14 +17,20 @@ public final class ServiceIdentity implements Identity {
 
     private final Supplier<AuthenticatedClient> source;
     private final Duration deadline;
-    private final DeduplicatingLogger problems = new DeduplicatingLogger(ServiceIdentity.class, "Renewing the service's credentials");
+    private final DeduplicatingLogger problems =
+            new DeduplicatingLogger(ServiceIdentity.class, "Renewing the service's credentials");
     private volatile AuthenticatedClient link;
     private long renewedAt = System.nanoTime() - LEAST_INTERVAL.toNanos();
 
-    public ServiceIdentity(Supplier<AuthenticatedClient> source, Duration deadline) {
+    private ServiceIdentity(Supplier<AuthenticatedClient> source, Duration deadline, AuthenticatedClient link) {
         this.source = source;
         this.deadline = deadline;
-        this.link = read();
+        this.link = link;
+    }
+
+    /** Reads the credentials for the first time. */
+    public static ServiceIdentity from(Supplier<AuthenticatedClient> source, Duration deadline) {
+        return new ServiceIdentity(source, deadline, read(source, deadline));
     }
 
     @Override
@@ -36,7 +42,7 @@ public final class ServiceIdentity implements Identity {
     public synchronized Optional<AuthenticatedClient> renew(AuthenticatedClient rejected) {
         if (link.equals(rejected) && System.nanoTime() - renewedAt >= LEAST_INTERVAL.toNanos()) {
             try {
-                link = read();
+                link = read(source, deadline);
                 problems.clear();
             } catch (StartupFailure failure) {
                 problems.raise(String.valueOf(failure.getMessage()));
@@ -47,7 +53,7 @@ public final class ServiceIdentity implements Identity {
     }
 
     /** On a thread of its own, because the client waits for an exec plugin without limit. */
-    private AuthenticatedClient read() {
+    private static AuthenticatedClient read(Supplier<AuthenticatedClient> source, Duration deadline) {
         try {
             return CompletableFuture.supplyAsync(source, work -> Threads.start("credentials", work))
                     .orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS)

@@ -1,6 +1,5 @@
 package dev.careen.kube.model.node;
 
-import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Address;
 import dev.careen.kube.meta.Condition;
 import dev.careen.kube.meta.Index;
@@ -76,7 +75,7 @@ public record Node(
                 .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:unschedulable"))
                 .map(entry -> Json.text(entry, "manager"))
                 .toList();
-        return !managers.isEmpty() && !managers.contains(KubeApi.FIELD_MANAGER);
+        return !managers.isEmpty() && !managers.contains(Marks.FIELD_MANAGER);
     }
 
     public Address address() {

@@ -9,7 +9,6 @@ import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
-import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -33,8 +32,8 @@ public record Pod(
     public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
             .indexed(BY_NODE)
             .indexed(BY_OWNER)
-            .indexed(PodsByLabel.ALIKE)
-            .indexed(PodsByLabel.AVOIDING)
+            .indexed(PodLabelIndexes.ALIKE)
+            .indexed(PodLabelIndexes.AVOIDING)
             .indexed(BY_MAINTENANCE);
 
     public static Pod from(JsonNode json) {

@@ -12,7 +12,8 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** A PriorityClass. */
-public record PriorityClass(ObjectMeta meta, int value, boolean globalDefault, String preemptionPolicy) implements KubeObject {
+public record PriorityClass(ObjectMeta meta, int value, boolean globalDefault, String preemptionPolicy)
+        implements KubeObject {
     public static final String PREEMPT = "PreemptLowerPriority";
     public static final String NODE_CRITICAL = "system-node-critical";
     public static final String CLUSTER_CRITICAL = "system-cluster-critical";

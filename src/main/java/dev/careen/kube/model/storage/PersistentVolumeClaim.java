@@ -29,8 +29,8 @@ public record PersistentVolumeClaim(
         Set<String> attributeClasses)
         implements KubeObject {
 
-    public static final Kind<PersistentVolumeClaim> KIND =
-            Kind.of(new Resource("", "v1", "persistentvolumeclaims", "PersistentVolumeClaim"), PersistentVolumeClaim::from);
+    public static final Kind<PersistentVolumeClaim> KIND = Kind.of(
+            new Resource("", "v1", "persistentvolumeclaims", "PersistentVolumeClaim"), PersistentVolumeClaim::from);
 
     public static PersistentVolumeClaim from(JsonNode json) {
         JsonNode spec = json.path("spec");

@@ -2,10 +2,6 @@ package dev.careen.kube.model.webhook;
 
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.selector.Selector;
-import dev.careen.kube.model.service.EndpointSlice;
-import dev.careen.kube.model.service.Service;
-import dev.careen.kube.snapshot.Endpoints;
-import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.util.Json;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
@@ -16,7 +12,6 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -77,20 +72,6 @@ public record Webhook(
     /** Whether its rules cover new pods, whichever its selectors then pick. */
     public boolean coversPods() {
         return rules.stream().anyMatch(rule -> rule.coversPodCreate(""));
-    }
-
-    /** Its ready backends; empty if they cannot be traced, as behind a URL or an external name. */
-    public Optional<List<EndpointSlice.Endpoint>> backends(Snapshot cluster) {
-        if (service == null || !cluster.of(EndpointSlice.KIND).isKnown()) {
-            return Optional.empty();
-        }
-        boolean external = cluster.of(Service.KIND)
-                .find(service.key())
-                .filter(found -> found.type().equals("ExternalName"))
-                .isPresent();
-        return external
-                ? Optional.empty()
-                : Optional.of(Endpoints.readyOf(cluster, service.namespace(), service.name()));
     }
 
     public Ref ref() {

@@ -1,5 +1,6 @@
 package dev.careen.kube.model.workload;
 
+import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
@@ -7,20 +8,21 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
  * A PodDisruptionBudget with its controller's figures.
  *
- * @param minAvailable a number, a percentage, or empty; likewise {@code maxUnavailable}
+ * @param minAvailable null if unset; likewise {@code maxUnavailable}
  * @param processed whether the figures are those of the present spec
  * @param error why the controller cannot work the figures out, or empty
  */
 public record PodDisruptionBudget(
         ObjectMeta meta,
         Selector selector,
-        String minAvailable,
-        String maxUnavailable,
+        @Nullable IntOrPercent minAvailable,
+        @Nullable IntOrPercent maxUnavailable,
         boolean alwaysAllowsUnhealthy,
         boolean processed,
         int expected,
@@ -30,8 +32,8 @@ public record PodDisruptionBudget(
         String error)
         implements KubeObject {
 
-    public static final Kind<PodDisruptionBudget> KIND =
-            Kind.of(new Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"), PodDisruptionBudget::from);
+    public static final Kind<PodDisruptionBudget> KIND = Kind.of(
+            new Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"), PodDisruptionBudget::from);
 
     static PodDisruptionBudget from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);
@@ -41,8 +43,8 @@ public record PodDisruptionBudget(
         return new PodDisruptionBudget(
                 meta,
                 Selector.from(spec.path("selector")),
-                Json.text(spec, "minAvailable"),
-                Json.text(spec, "maxUnavailable"),
+                IntOrPercent.parse(Json.text(spec, "minAvailable")).orElse(null),
+                IntOrPercent.parse(Json.text(spec, "maxUnavailable")).orElse(null),
                 Json.text(spec, "unhealthyPodEvictionPolicy").equals("AlwaysAllow"),
                 status.path("observedGeneration").longValue(0) >= meta.generation(),
                 Json.integer(status, "expectedPods", 0),
@@ -52,6 +54,19 @@ public record PodDisruptionBudget(
                 Json.text(condition, "reason").equals("SyncFailed")
                         ? Json.text(condition, "message", "SyncFailed")
                         : "");
+    }
+
+    /** Whether it asks for a plain number of pods, whatever their owners want. */
+    public boolean countsPods() {
+        return minAvailable != null && !minAvailable.percent();
+    }
+
+    /** How many pods its spec needs healthy, of this many. */
+    public int neededOf(int pods) {
+        if (maxUnavailable != null) {
+            return (int) (pods - maxUnavailable.roundedUp(pods));
+        }
+        return minAvailable == null ? 0 : (int) minAvailable.roundedUp(pods);
     }
 
     public Ref ref() {

@@ -1,13 +1,12 @@
 package dev.careen.plan.check.admission;
 
 import dev.careen.kube.model.webhook.Webhook;
-import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** A fail-closed webhook without a backend refuses whatever it is asked about. */
@@ -19,14 +18,10 @@ public final class WebhookDownCheck implements Check {
                 .all()
                 .filter(webhook -> webhook.failsClosed()
                         && webhook.matchConditions().isEmpty()
-                        && isDown(webhook, batch.cluster()))
+                        && Endpoints.isDown(webhook, batch.cluster()))
                 .flatMap(webhook -> batch.evicted()
                         .filter(move -> batch.context().isAskedAbout(webhook, move.pod()))
                         .map(move -> down(webhook, move)));
-    }
-
-    public static boolean isDown(Webhook webhook, Snapshot cluster) {
-        return webhook.backends(cluster).filter(List::isEmpty).isPresent();
     }
 
     private static Finding down(Webhook webhook, Move move) {

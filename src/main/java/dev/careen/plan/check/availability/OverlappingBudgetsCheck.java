@@ -17,9 +17,8 @@ public final class OverlappingBudgetsCheck implements Check.OfMove {
         if (move.pdb().answer() != PdbEvaluation.Answer.OVERLAP) {
             return Stream.empty();
         }
-        String names = move.pdb().budgets().stream()
-                .map(budget -> budget.meta().key())
-                .collect(joining(" and "));
+        String names =
+                move.pdb().budgets().stream().map(budget -> budget.meta().key()).collect(joining(" and "));
         return Stream.of(move.finding(
                 FindingCode.BUDGET_OVERLAP,
                 "The PodDisruptionBudgets " + names + " each select "

@@ -2,10 +2,10 @@ package dev.careen.plan.check.availability;
 
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
-import dev.careen.plan.check.admission.WebhookDownCheck;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.PdbEvaluation;
@@ -30,7 +30,7 @@ public final class RefusingBudgetCheck implements Check.OfMove {
         // A policy engine that sees everything moves no pods.
         Optional<Webhook> operator = batch.context()
                 .evictionWebhooks(move.pod())
-                .filter(webhook -> !webhook.coversPods() && !WebhookDownCheck.isDown(webhook, batch.cluster()))
+                .filter(webhook -> !webhook.coversPods() && !Endpoints.isDown(webhook, batch.cluster()))
                 .findFirst();
         if (operator.isPresent()) {
             String message = PdbEvaluation.describe(budget) + " That may be deliberate: the webhook "
@@ -46,9 +46,8 @@ public final class RefusingBudgetCheck implements Check.OfMove {
         String remedy;
         if (!budget.error().isEmpty() || budget.expected() == 0) {
             remedy = "Give the budget a whole number as minAvailable, which needs no controller that can be scaled";
-        } else if (budget.maxUnavailable().isEmpty() && !budget.minAvailable().endsWith("%")) {
-            remedy = "Run more than " + Text.count(Integer.parseInt("0" + budget.minAvailable()), "replica")
-                    + " or lower minAvailable";
+        } else if (budget.countsPods()) {
+            remedy = "Run more than " + Text.count(budget.neededOf(0), "replica") + " or lower minAvailable";
         } else {
             remedy = "Change the budget to maxUnavailable: 1";
         }

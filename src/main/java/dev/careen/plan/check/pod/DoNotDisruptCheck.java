@@ -2,6 +2,7 @@ package dev.careen.plan.check.pod;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.result.Finding;
@@ -20,7 +21,7 @@ public final class DoNotDisruptCheck implements Check.Guard {
     public Stream<Finding> guard(Pod pod, DrainContext context) {
         Stream<String> optOuts = Stream.concat(
                 Stream.of(KARPENTER).filter(key -> protects(pod.meta().annotation(key), pod, context.now())),
-                Stream.of(LocalDataCheck.SAFE_TO_EVICT)
+                Stream.of(Marks.SAFE_TO_EVICT)
                         .filter(key -> pod.meta().annotation(key).equals("false")));
         String annotations =
                 optOuts.map(key -> key + ": " + pod.meta().annotation(key)).collect(joining(" and "));

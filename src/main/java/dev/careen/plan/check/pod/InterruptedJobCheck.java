@@ -1,5 +1,6 @@
 package dev.careen.plan.check.pod;
 
+import dev.careen.kube.meta.Marks;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.workload.JobFailurePolicy;
 import dev.careen.kube.model.workload.Workload;
@@ -42,7 +43,7 @@ public final class InterruptedJobCheck implements Check.OfMove {
         return Stream.of(move.finding(
                 FindingCode.JOB_INTERRUPTED,
                 move.subject() + " " + cost,
-                "Let it finish first: annotate its pods " + LocalDataCheck.SAFE_TO_EVICT
+                "Let it finish first: annotate its pods " + Marks.SAFE_TO_EVICT
                         + "=on-completion, and the drain waits."));
     }
 }

@@ -1,5 +1,6 @@
 package dev.careen.plan.check.pod;
 
+import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.result.Finding;
@@ -13,8 +14,7 @@ import java.util.stream.Stream;
 
 /** An {@code emptyDir} goes with its pod, which the autoscaler's annotations may declare harmless. */
 public final class LocalDataCheck implements Check.Guard {
-    public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
-    private static final String SAFE_VOLUMES = SAFE_TO_EVICT + "-local-volumes";
+    private static final String SAFE_VOLUMES = Marks.SAFE_TO_EVICT + "-local-volumes";
 
     @Override
     public Stream<Finding> guard(Pod pod, DrainContext context) {
@@ -24,7 +24,7 @@ public final class LocalDataCheck implements Check.Guard {
         List<String> lost = pod.spec().storage().emptyDirs().stream()
                 .filter(name -> !waived.contains(name))
                 .toList();
-        if (lost.isEmpty() || pod.meta().annotation(SAFE_TO_EVICT).equals("true")) {
+        if (lost.isEmpty() || pod.meta().annotation(Marks.SAFE_TO_EVICT).equals("true")) {
             return Stream.empty();
         }
         return Stream.of(FindingCode.LOCAL_DATA.about(

@@ -13,7 +13,10 @@ public final class NoPlaceCheck implements Check.OfMove {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         SchedulingResult scheduled = move.scheduled();
-        if (move.replacement().isEmpty() || !scheduled.node().isEmpty() || scheduled.mayReturn() || hasOwnScheduler(move)) {
+        if (move.replacement().isEmpty()
+                || !scheduled.node().isEmpty()
+                || scheduled.mayReturn()
+                || hasOwnScheduler(move)) {
             return Stream.empty();
         }
         String message = "The replacement of " + move.pod().ref() + " fits on no node: " + scheduled.why() + ".";

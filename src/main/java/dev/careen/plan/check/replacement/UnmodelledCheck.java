@@ -17,11 +17,11 @@ import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
-import dev.careen.plan.check.admission.WebhookDownCheck;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.Replacement;
@@ -112,7 +112,7 @@ public final class UnmodelledCheck implements Check {
 
     private static Stream<Finding> webhook(Webhook webhook, Batch batch) {
         String unknown;
-        if (webhook.backends(batch.cluster()).isEmpty()) {
+        if (Endpoints.backendsOf(webhook, batch.cluster()).isEmpty()) {
             unknown = "Careen cannot trace it to any backend";
         } else if (!webhook.matchConditions().isEmpty() && losesBackends(webhook, batch)) {
             unknown = "it is or will be without a backend, and its match conditions ("
@@ -131,7 +131,7 @@ public final class UnmodelledCheck implements Check {
     }
 
     private static boolean losesBackends(Webhook webhook, Batch batch) {
-        return WebhookDownCheck.isDown(webhook, batch.cluster())
+        return Endpoints.isDown(webhook, batch.cluster())
                 || batch.outages().stream().anyMatch(outage -> outage.service().equals(webhook.service()));
     }
 }

@@ -6,7 +6,6 @@ import dev.careen.kube.model.pod.HostPort;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.kube.snapshot.Table;
-import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
 import java.util.List;
@@ -18,7 +17,7 @@ public final class NodeFilters {
 
     private NodeFilters() {}
 
-    /** What no preemption can change. The cordon is the {@link Scheduler}'s to judge. */
+    /** What no preemption can change. The cordon is the scheduler's to judge. */
     public static Filter suitability(SchedulingConstraints rules) {
         return node -> {
             if (!rules.wants(node)) {

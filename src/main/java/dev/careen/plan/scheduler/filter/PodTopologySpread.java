@@ -51,7 +51,8 @@ public final class PodTopologySpread {
         };
     }
 
-    private static boolean isEligible(Node node, TopologySpreadConstraint spread, SchedulingConstraints rules, Predicate<Node> closed) {
+    private static boolean isEligible(
+            Node node, TopologySpreadConstraint spread, SchedulingConstraints rules, Predicate<Node> closed) {
         return rules.spread().stream().allMatch(any -> node.meta().labels().containsKey(any.topologyKey()))
                 && (!spread.honoursNodeAffinity() || rules.wants(node))
                 && (!spread.honoursTaints()

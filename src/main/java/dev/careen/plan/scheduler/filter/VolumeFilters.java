@@ -96,7 +96,8 @@ public final class VolumeFilters {
                 .orElse(null);
     }
 
-    private static boolean exceeds(String driver, int limit, List<PersistentVolume> wanted, Node node, Snapshot cluster) {
+    private static boolean exceeds(
+            String driver, int limit, List<PersistentVolume> wanted, Node node, Snapshot cluster) {
         Set<String> fresh = wanted.stream()
                 .filter(volume -> volume.driver().equals(driver))
                 .map(PersistentVolume::name)

@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What a node offers, and how much of that its pods take. */
 public record NodeResources(ResourceRequests allocatable, ResourceRequests used) {
     /** The first resource of which there is too little; null if the demand fits. */
-    public @Nullable
-    String lacking(ResourceRequests demand) {
+    public @Nullable String lacking(ResourceRequests demand) {
         if (exceeds(demand.cpu(), allocatable.cpu() - used.cpu())) {
             return "cpu";
         }

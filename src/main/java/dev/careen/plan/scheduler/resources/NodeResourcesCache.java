@@ -18,13 +18,14 @@ public final class NodeResourcesCache {
 
     private final Map<String, Known> byNode = new HashMap<>();
 
-    @SuppressWarnings(
-            "ReferenceEquality") public // What has not changed is the same instance, and equals would read all of it.
+    @SuppressWarnings("ReferenceEquality")
+    public // What has not changed is the same instance, and equals would read all of it.
     NodeResources on(Node node, Table<Pod> pods) {
         Map<String, Pod> residents = pods.group(Pod.BY_NODE, node.name());
         Known known = byNode.get(node.name());
         if (known == null || known.node != node || known.residents != residents) {
-            known = new Known(node, residents, new NodeResources(ResourceRequests.allocatable(node), USED.get(residents)));
+            known = new Known(
+                    node, residents, new NodeResources(ResourceRequests.allocatable(node), USED.get(residents)));
             byNode.put(node.name(), known);
         }
         return known.room;

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class GarbageTest {
+class CollectablePodTest {
     private static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
     private static final Duration HOUR = Duration.ofHours(1);
     private static final String EVICTED = "status: {phase: Failed, reason: Evicted}";
@@ -34,10 +34,10 @@ class GarbageTest {
         finished("newest", 90);
         pod("running", "status: {phase: Running}");
 
-        assertThat(collected(new RetentionPolicy("", 1, HOUR)))
+        assertThat(collected(new CollectionPolicy("", 1, HOUR)))
                 .containsExactly("evicted EVICTED", "older FINISHED", "old FINISHED");
-        assertThat(collected(new RetentionPolicy("", 4, HOUR))).isEmpty();
-        assertThat(collected(new RetentionPolicy("other", 0, HOUR))).isEmpty();
+        assertThat(collected(new CollectionPolicy("", 4, HOUR))).isEmpty();
+        assertThat(collected(new CollectionPolicy("other", 0, HOUR))).isEmpty();
     }
 
     @Test
@@ -46,7 +46,7 @@ class GarbageTest {
         finished("just-old-enough", 60);
         pod("never-started", EVICTED, "metadata: {creationTimestamp: '2030-01-01T10:00:00Z'}");
 
-        assertThat(collected(new RetentionPolicy("", 0, HOUR)))
+        assertThat(collected(new CollectionPolicy("", 0, HOUR)))
                 .containsExactly("never-started EVICTED", "just-old-enough FINISHED");
     }
 
@@ -55,7 +55,7 @@ class GarbageTest {
         finished("tracked", 500, "metadata: {finalizers: [batch.kubernetes.io/job-tracking]}");
         finished("recorded", 100);
 
-        assertThat(collected(new RetentionPolicy("", 0, HOUR))).containsExactly("recorded FINISHED");
+        assertThat(collected(new CollectionPolicy("", 0, HOUR))).containsExactly("recorded FINISHED");
     }
 
     @ParameterizedTest
@@ -83,7 +83,8 @@ class GarbageTest {
                         ? "{}"
                         : "metadata: {deletionTimestamp: '%s', deletionGracePeriodSeconds: %d}".formatted(NOW, grace));
 
-        assertThat(collected(new RetentionPolicy("", 9, HOUR))).isEqualTo(reason == null ? List.of() : List.of("p " + reason));
+        assertThat(collected(new CollectionPolicy("", 9, HOUR)))
+                .isEqualTo(reason == null ? List.of() : List.of("p " + reason));
     }
 
     @Test
@@ -93,7 +94,7 @@ class GarbageTest {
             finished("p" + i, dice.nextInt(200), dice.nextInt(4) == 0 ? EVICTED : "{}");
         }
         for (int round = 0; round < 200; round++) {
-            var policy = new RetentionPolicy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)));
+            var policy = new CollectionPolicy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)));
             Instant cutoff = NOW.minus(policy.olderThan());
             long ripe = cluster.of(Pod.KIND).all().stream()
                     .filter(pod -> !pod.status().finishedAt().isAfter(cutoff))
@@ -126,7 +127,7 @@ class GarbageTest {
         assertThat(pauses).containsExactly(0L, 20L, 40L, 0L, 20L);
     }
 
-    private List<String> collected(RetentionPolicy policy) {
+    private List<String> collected(CollectionPolicy policy) {
         return CollectablePod.in(cluster, policy, Set.of("gone"), NOW).stream()
                 .map(each -> each.pod().name() + " " + each.reason())
                 .toList();

@@ -11,7 +11,7 @@ import java.util.Collection;
  * @param namespace empty for all of them
  * @param olderThan counted from when a pod finished
  */
-record RetentionPolicy(String namespace, int keep, Duration olderThan) {
+record CollectionPolicy(String namespace, int keep, Duration olderThan) {
     static final int KEEP = 12_500;
     static final String OLDER_THAN = "1h";
 
