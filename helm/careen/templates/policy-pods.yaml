@@ -20,6 +20,8 @@ spec:
     - {name: oldAnnotations, expression: "oldObject.metadata.?annotations.orValue({})"}
     - {name: finalizers, expression: "object.metadata.?finalizers.orValue([])"}
     - {name: oldFinalizers, expression: "oldObject.metadata.?finalizers.orValue([])"}
+    - {name: owners, expression: "object.metadata.?ownerReferences.orValue([])"}
+    - {name: oldOwners, expression: "oldObject.metadata.?ownerReferences.orValue([])"}
   validations:
     - expression: object.spec == oldObject.spec
       message: Careen may not change a pod's spec
@@ -34,8 +36,12 @@ spec:
           key.startsWith('careen.dev/') || variables.annotations[?key] == variables.oldAnnotations[?key]))
       message: Careen may change no annotation of a pod but those under careen.dev/
       reason: Forbidden
-    - expression: object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])
-      message: Careen may not change a pod's owners
+    - expression: >-
+        variables.owners == variables.oldOwners
+        || (size(variables.oldOwners) == 0 && size(variables.owners) == 1 && variables.owners[0].kind == 'ReplicaSet'
+          && !('pod-template-hash' in variables.oldLabels)
+          && variables.oldAnnotations[?'careen.dev/surge'].orValue('').contains('"uid":"' + variables.owners[0].uid + '"'))
+      message: Careen may not change a pod's owners, except to give a surged pod back to its ReplicaSet
       reason: Forbidden
     - expression: >-
         variables.finalizers == variables.oldFinalizers

@@ -54,7 +54,7 @@ class MaintenanceConfiguration {
             for (NodePhase phase : NodePhase.values()) {
                 Gauge.builder(
                                 "careen.maintenance.nodes",
-                                () -> sum.apply(each -> each.progress().count(phase)))
+                                () -> sum.apply(each -> each.status().count(phase)))
                         .tag("phase", phase.name())
                         .register(meters);
             }

@@ -2,6 +2,8 @@ package dev.careen.maintenance;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.Node;
@@ -9,87 +11,62 @@ import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.reconcile.Events;
 import dev.careen.util.Json;
 import dev.careen.util.Text;
-import java.time.Duration;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
-/** Stores a maintenance's progress against the version that was read, and records an Event for each node's milestones. */
+/** Stores a maintenance's status against the version that was read, and records an Event for each node's new phase. */
+@Component
 final class StatusWriter {
-    /** Progress short of a milestone is coalesced to this. */
-    private static final Duration INTERVAL = Duration.ofMillis(750);
+    private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
 
-    private final Crew crew;
-    private final Workbench bench;
-    private Maintenance maintenance;
+    private final ClusterView view;
+    private final Events events;
 
-    StatusWriter(Maintenance maintenance, Crew crew) {
-        this.maintenance = maintenance;
-        this.crew = crew;
-        this.bench = crew.bench();
+    StatusWriter(ClusterView view, Events events) {
+        this.view = view;
+        this.events = events;
     }
 
-    /** As last read or written. */
-    Maintenance maintenance() {
-        return maintenance;
-    }
-
-    void writeIfDue(MaintenanceStatus progress) {
-        if (progress.isMilestoneAfter(maintenance.progress())
-                || !crew.wroteSince(bench.clock().instant().minus(INTERVAL))) {
-            write(progress);
-        }
-    }
-
-    void write(MaintenanceStatus progress) {
-        MaintenanceStatus before = maintenance.progress();
-        if (progress.equals(before)) {
-            return;
-        }
-        JsonNode patch = maintenance.meta().guardedPatch().set("status", Json.tree(progress));
-        maintenance = bench.view()
-                .observe(
-                        Maintenance.KIND,
-                        crew.api().mergePatch(maintenance.address().sub("status"), patch));
-        crew.wrote(bench.clock().instant());
-        announce(before, progress);
-    }
-
-    private void announce(MaintenanceStatus before, MaintenanceStatus after) {
-        Map<String, NodePhase> phases =
-                before.out().stream().collect(toMap(NodeStatus::name, NodeStatus::phase, (first, same) -> first));
-        for (NodeStatus node : after.out()) {
-            if (phases.remove(node.name()) != node.phase()) {
-                announce(
-                        node.name(),
-                        node.phase(),
-                        node.is(NodePhase.Failed) && !node.waitingOn().isEmpty()
-                                ? ": " + node.waitingOn().get(0).message()
-                                : "");
+    void write(Maintenance maintenance, MaintenanceStatus status, KubeApi api) {
+        JsonNode patch = maintenance.meta().guardedPatch().set("status", Json.tree(status));
+        view.observe(Maintenance.KIND, api.mergePatch(maintenance.address().sub("status"), patch));
+        Map<String, NodePhase> before = maintenance.status().out().stream().collect(toMap(NodeStatus::name, NodeStatus::phase, (first, same) -> first));
+        for (NodeStatus node : status.out()) {
+            if (before.remove(node.name()) != node.phase()) {
+                String cause = node.is(NodePhase.Failed) && !node.waitingOn().isEmpty() ? ": " + node.waitingOn().get(0).message() : "";
+                announce(maintenance, node.name(), node.phase(), cause);
             }
         }
-        phases.forEach((name, last) -> {
+        before.forEach((name, last) -> {
             if (last != NodePhase.Released) {
-                announce(name, NodePhase.Released, "");
+                announce(maintenance, name, NodePhase.Released, "");
             }
         });
     }
 
-    private void announce(String name, NodePhase phase, String cause) {
-        String message = "Node %s is %s in maintenance %s by %s%s"
-                .formatted(name, phase, maintenance.name(), maintenance.requestedBy(), cause);
-        LoggerFactory.getLogger(StatusWriter.class).info("{}", Text.oneLine(message));
+    /** A status that cannot be read is not written, so an Event says why nothing happens. */
+    void reportUnreadable(Maintenance maintenance) {
+        events.warning(Resource.MAINTENANCES, maintenance, "Unreadable", maintenance.unreadable());
+    }
+
+    private void announce(Maintenance maintenance, String name, NodePhase phase, String cause) {
+        String message = "Node %s is %s in maintenance %s by %s%s".formatted(name, phase, maintenance.name(), maintenance.requestedBy(), cause);
+        LOG.info("{}", Text.oneLine(message));
         BiConsumer<Resource, KubeObject> record = (resource, object) -> {
             if (phase == NodePhase.Failed) {
-                bench.events().warning(resource, object, "DrainFailed", message);
+                events.warning(resource, object, "DrainFailed", message);
             } else {
-                bench.events().normal(resource, object, phase.name(), message);
+                events.normal(resource, object, phase.name(), message);
             }
         };
         record.accept(Resource.MAINTENANCES, maintenance);
-        bench.view().snapshot().of(Node.KIND).find(name).ifPresent(node -> record.accept(Resource.NODES, node));
+        view.snapshot().of(Node.KIND).find(name).ifPresent(node -> record.accept(Resource.NODES, node));
     }
 }

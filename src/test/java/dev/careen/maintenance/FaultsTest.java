@@ -101,7 +101,7 @@ class FaultsTest {
                 System.out.printf("seed %d: %s%n", seed, ending);
                 assertRestored(drain);
                 assertThat(watcher.violations()).as("%s", careen.log()).isEmpty();
-                assertOnlyEvictedFromChosenNodes(shop, watcher);
+                assertOnlyEvictedFromChosenNodes(shop, watcher, ending.endsWith("Completed"));
             }
         }
     }
@@ -202,13 +202,18 @@ class FaultsTest {
         });
     }
 
-    private static void assertOnlyEvictedFromChosenNodes(Fixture shop, InvariantWatcher watcher) {
+    private static void assertOnlyEvictedFromChosenNodes(Fixture shop, InvariantWatcher watcher, boolean completed) {
         List<String> writes = proxy.takeWrites();
-        assertThat(writes).noneMatch(write -> write.matches("DELETE .*/pods.*"));
+        if (completed) {
+            assertThat(watcher.everHeld()).containsExactlyInAnyOrderElementsOf(CHOSEN.stream().map(shop::nodeName).toList());
+            assertThat(writes.stream().filter(write -> write.endsWith("/eviction")).map(write -> write.replaceFirst(".*/pods/([a-z]+)-.*", "$1")))
+                    .contains("web", "cart", "lone", "twins", "db");
+        }
+        assertThat(writes).anyMatch(write -> write.matches("PATCH .*/nodes/.*")).noneMatch(write -> write.matches("DELETE .*/pods.*"));
         // The StatefulSet's first pod keeps its name wherever it runs, but its second never leaves the spare node.
         assertThat(writes.stream()
                         .filter(write -> write.endsWith("/eviction") && !write.contains("/db-0/"))
-                        .flatMap(write -> watcher.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1")).stream()))
+                        .map(write -> watcher.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1")).orElseThrow()))
                 .doesNotContain(shop.nodeName("spare"));
     }
 }

@@ -183,7 +183,7 @@ class HardCasesTest extends OnSharedSandbox {
         shop.setCordoned("a", true);
 
         drain.start("{timeout: 1s, onFailure: Uncordon}").reaches("Failed");
-        assertThat(drain.marksOn("a")).isEqualTo("unschedulable");
+        eventually(() -> assertThat(drain.marksOn("a")).isEqualTo("unschedulable"));
         drain.cancel();
         drain.start("{}").waitsOn("is stopping").cancel();
         assertThat(drain.marksOn("a")).isEqualTo("unschedulable");

@@ -20,6 +20,7 @@ final class InvariantWatcher implements AutoCloseable {
     private final List<String> violations = new CopyOnWriteArrayList<>();
     private final Map<String, JsonNode> pods = new ConcurrentHashMap<>();
     private final Map<String, String> zonesOut = new ConcurrentHashMap<>();
+    private final Set<String> everHeld = ConcurrentHashMap.newKeySet();
     private final List<Watch> watches;
 
     /** {@code leastReady} is, by app, what its budget, pacing or surge must keep. */
@@ -40,6 +41,7 @@ final class InvariantWatcher implements AutoCloseable {
                 fixture.kube().watch("/api/v1/nodes?labelSelector=" + fixture.selector(), (type, node) -> {
                     zonesOut.remove(Json.name(node));
                     if (node.at("/metadata/annotations").has(Marks.HOLD)) {
+                        everHeld.add(Json.name(node));
                         zonesOut.put(
                                 Json.name(node),
                                 node.at("/metadata/labels").path(Node.ZONE).asString(""));
@@ -59,6 +61,10 @@ final class InvariantWatcher implements AutoCloseable {
     /** Where a pod ran; empty for one that was never seen. */
     Optional<String> nodeOf(String pod) {
         return Optional.ofNullable(pods.get(pod)).map(Pods::node);
+    }
+
+    Set<String> everHeld() {
+        return Set.copyOf(everHeld);
     }
 
     List<String> violations() {

@@ -16,6 +16,7 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -89,8 +90,25 @@ class RollingTest extends OnSharedSandbox {
         drain.start("window: {days: [%s], start: '22:00', end: '06:00'}".formatted(later))
                 .waitsOn("Queued", "The window opens at")
                 .reaches("Running");
+        new TestDrain(careen, shop, drain.name() + "-now")
+                .start("{nodes: [%s], window: {days: [%s, %s]}}".formatted(nodes.get(1), later.minus(3), later.minus(2)))
+                .reaches("Drained");
 
+        drain.nodesReach("Q").waitsOn("The window opens at " + LocalDate.now(ZoneOffset.UTC).with(TemporalAdjusters.next(later)) + "T22:00:00Z");
         assertThat(shop.isCordoned("a")).isFalse();
+    }
+
+    @SideBySide
+    void maintenancesThatOverlapOfferWhatTheyHoldForRelease() {
+        shop.pod("debug").on("b").create();
+        String both = "nodes: %s, maxUnavailable: 2".formatted(nodes);
+        drain.apply("{" + both + "}").nodesReach("DQ");
+        var second = new TestDrain(careen, shop, drain.name() + "-second").apply("{" + both + ", accept: [UNMANAGED_POD]}");
+
+        second.nodesReach("QD").reaches("Drained");
+        drain.reaches("Drained").release("a");
+        second.nodesReach("DD").release("b");
+        drain.nodesReach("RD");
     }
 
     @Test

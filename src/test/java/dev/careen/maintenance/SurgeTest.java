@@ -78,17 +78,31 @@ class SurgeTest extends OnSharedSandbox {
     }
 
     @SideBySide
-    void thePodLeavesIfItsOwnerScalesToZero() {
-        stuckSurge("surge: true");
-
+    void thePodGoesIfItsDeploymentScalesToZero() {
+        surgeUnderABudget();
         shop.kube().patch(shop.path("deployments/web"), "spec: {replicas: 0}");
 
         drain.reaches("Drained");
-        assertThat(shop.podsOn("a")).isEmpty();
+        eventually(() -> assertThat(shop.pods()).isEmpty());
     }
 
     @SideBySide
-    void aMarkedPodWithoutMaintenanceOrOwnerIsEvicted() {
+    void thePodGoesIfItsDeploymentIsDeleted() {
+        surgeUnderABudget();
+        shop.kube().delete(shop.path("deployments/web"));
+
+        drain.reaches("Drained");
+        eventually(() -> assertThat(shop.pods()).isEmpty());
+    }
+
+    private void surgeUnderABudget() {
+        shop.deployment("web").on("a").neverReady().create();
+        shop.budget("web", "minAvailable: 1");
+        drain.start("surge: true").waitsOn("leaves once its replacement is Ready", "not Ready yet on");
+    }
+
+    @SideBySide
+    void aMarkedPodWithoutMaintenanceOrOwnerIsCollected() {
         String mark =
                 "{\"maintenance\": \"lost\", \"hash\": \"x\", \"owner\": {\"apiVersion\": \"apps/v1\", \"kind\": \"ReplicaSet\", \"name\": \"gone\", \"uid\": \"u\"}}";
         shop.pod("stray").on("a").create();

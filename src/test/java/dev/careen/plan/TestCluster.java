@@ -62,6 +62,11 @@ public final class TestCluster {
         return put(kind, object);
     }
 
+    public TestCluster remove(Kind<?> kind, String name) {
+        cluster = cluster.without(kind, "shop/" + name);
+        return this;
+    }
+
     public TestCluster hide(Kind<?> kind) {
         cluster = cluster.with(Table.unknown(kind, "cannot list " + kind));
         return this;

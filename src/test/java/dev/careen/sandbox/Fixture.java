@@ -217,6 +217,29 @@ public final class Fixture implements AutoCloseable {
         return new Webhook(this, app, sandbox.authority());
     }
 
+    /**
+     * An admission policy that refuses this operation, in this namespace or on cluster-scoped objects, unless the CEL
+     * expression holds. It takes effect a moment later. Returns the path of its binding.
+     */
+    public String refuse(String operation, String resource, String unless, String message) {
+        List<JsonNode> made = apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: %1$s}
+                spec:
+                  matchConstraints:
+                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+                    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [%2$s], resources: [%3$s]}]
+                  validations: [{expression: %4$s, message: %5$s}]
+                ---
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: %1$s}
+                spec: {policyName: %1$s, validationActions: [Deny]}
+                """.formatted(namespace, operation, resource, Json.of(List.of(unless)).get(0), message));
+        return kube.pathOf(namespace, made.get(1));
+    }
+
     /** Waits until the object's status passes the test, and returns that status. */
     public JsonNode awaitStatus(String path, Predicate<JsonNode> settled) {
         waitFor("status of " + path, () -> settled.test(kube.get(path).path("status")));

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * An object's metadata. The namespace of a cluster-scoped object is empty, and only the annotations that Careen acts
  * on are kept.
- *
+ * @param owned whether it has any owner reference, a controller or not
  * @param deleted the deletion timestamp, which already includes the grace period
  */
 public record ObjectMeta(
@@ -26,7 +26,7 @@ public record ObjectMeta(
         long generation,
         Map<String, String> labels,
         Map<String, String> annotations,
-        @Nullable OwnerReference controller,
+        @Nullable OwnerReference controller, boolean owned,
         List<String> finalizers,
         Instant created,
         @Nullable Instant deleted,
@@ -56,7 +56,7 @@ public record ObjectMeta(
                 json.path("generation").longValue(0),
                 Interned.once(Json.stringMap(json.path("labels"))),
                 annotations.isEmpty() ? Map.of() : Interned.once(Map.copyOf(annotations)),
-                OwnerReference.controllerIn(json.path("ownerReferences")),
+                OwnerReference.controllerIn(json.path("ownerReferences")), !json.path("ownerReferences").isEmpty(),
                 Json.strings(json.path("finalizers")),
                 requireNonNullElse(Json.time(json, "creationTimestamp"), Instant.EPOCH),
                 Json.time(json, "deletionTimestamp"),
@@ -109,10 +109,7 @@ public record ObjectMeta(
                 uid,
                 version,
                 generation,
-                labels,
-                annotations,
-                controller,
-                finalizers,
+                labels, annotations, controller, owned, finalizers,
                 created,
                 deleted,
                 deletionGraceSeconds);
@@ -125,10 +122,7 @@ public record ObjectMeta(
                 uid,
                 version,
                 generation,
-                others,
-                annotations,
-                controller,
-                finalizers,
+                others, annotations, controller, owned, finalizers,
                 created,
                 deleted,
                 deletionGraceSeconds);

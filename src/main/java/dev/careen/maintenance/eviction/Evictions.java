@@ -1,7 +1,6 @@
 package dev.careen.maintenance.eviction;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.careen.kube.client.ApiFailure;
@@ -12,8 +11,7 @@ import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.maintenance.order.EvictionDecision;
-import dev.careen.plan.result.Wait;
+import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.util.Threads;
 import io.micrometer.core.instrument.Counter;
@@ -61,10 +59,7 @@ public final class Evictions implements AutoCloseable {
             .expireAfterWrite(Duration.ofMinutes(10))
             .<String, EvictionAttempt>build()
             .asMap();
-    private final Map<String, String> undeletable = Caffeine.newBuilder()
-            .expireAfterWrite(EvictionAttempt.SLOW_RETRY)
-            .<String, String>build()
-            .asMap();
+    
     /** Evictions that share a budget conflict in the API server, which then sleeps half a second; so they take turns. */
     private final Set<String> busyBudgets = ConcurrentHashMap.newKeySet();
 
@@ -81,19 +76,9 @@ public final class Evictions implements AutoCloseable {
                 .forEach(this::counter);
     }
 
-    public boolean isUnderWay(Pod pod) {
-        return attemptAt(pod)
-                .filter(attempt -> attempt.isUnderWay(clock.instant()))
-                .isPresent();
-    }
-
-    /** Whether eviction refuses the pod, and deleting it has not just been refused as well. */
-    public boolean onlyDeletionIsLeft(Pod pod) {
-        return attemptAt(pod).filter(EvictionAttempt::wasRefused).isPresent() && !undeletable.containsKey(pod.uid());
-    }
-
-    public void cannotDelete(Pod pod, String why) {
-        undeletable.put(pod.uid(), why);
+    /** The latest attempt at each pod, by UID. */
+    public Map<String, EvictionAttempt> attempts() {
+        return Map.copyOf(attempts);
     }
 
     /** Sends the evictions that are due, those that have waited longest first. */
@@ -114,27 +99,7 @@ public final class Evictions implements AutoCloseable {
         }
     }
 
-    /** What a pod whose turn it is waits for. */
-    public Wait explain(EvictionDecision decision, Snapshot cluster) {
-        Pod pod = decision.pod();
-        String refusal = attemptAt(pod).map(EvictionAttempt::explanation).orElse("");
-        List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, cluster);
-        boolean byOthers = attemptAt(pod)
-                .filter(attempt -> attempt.outcome() == EvictionAttempt.Outcome.REFUSED)
-                .isPresent();
-        String why;
-        if (undeletable.containsKey(pod.uid())) {
-            why = "is past deleteAfter, but Careen " + undeletable.get(pod.uid());
-        } else if (budgets.size() > 1) {
-            why = "cannot be evicted: the PodDisruptionBudgets "
-                    + budgets.stream().map(budget -> budget.meta().key()).collect(joining(" and ")) + " overlap on it.";
-        } else if (!byOthers && budgets.size() == 1 && !PdbEvaluation.allowsNow(budgets.get(0), pod)) {
-            why = "waits for its budget. " + PdbEvaluation.describe(budgets.get(0));
-        } else {
-            why = refusal.isEmpty() ? decision.why() : "cannot be evicted yet: " + refusal;
-        }
-        return new EvictionDecision(pod, decision.step(), why).asWait();
-    }
+    
 
     private void evict(Pod pod, EvictionAttempt sent, String lane, Order order) {
         EvictionAttempt result = null;
@@ -166,8 +131,23 @@ public final class Evictions implements AutoCloseable {
             order.api().create(pod.address().sub("eviction"), eviction);
             return sent.succeeded(clock.instant());
         } catch (ApiFailure failure) {
-            return sent.failed(failure, clock.instant());
+            String explanation = failure.cause("DisruptionBudget").orElse(failure.explanation());
+            return sent.failed(outcomeOf(failure), explanation, failure.retryAfter(), clock.instant());
         }
+    }
+
+    /** By status and cause alone, never by wording. */
+    private static EvictionAttempt.Outcome outcomeOf(ApiFailure failure) {
+        if (failure.isOutcomeUnknown()) {
+            return EvictionAttempt.Outcome.UNANSWERED;
+        }
+        if (failure.isNotFound() || failure.isConflict()) {
+            return EvictionAttempt.Outcome.GONE;
+        }
+        if (failure.status() == 429 && failure.cause("DisruptionBudget").isPresent()) {
+            return EvictionAttempt.Outcome.BUDGET;
+        }
+        return failure.status() == 429 && !failure.retryAfter().isZero() ? EvictionAttempt.Outcome.THROTTLED : EvictionAttempt.Outcome.REFUSED;
     }
 
     private Optional<EvictionAttempt> attemptAt(Pod pod) {

@@ -30,14 +30,32 @@ public record Hold(
 
     private static final String TRUE = "true";
 
+    /** The part of a hold that says what to undo. */
+    private record Undo(Map<String, @Nullable String> replaced) {
+        Undo {
+            requireNonNull(replaced);
+        }
+    }
+
     public Hold {
         requireNonNull(maintenance);
         requireNonNull(replaced);
         requireNonNull(departures);
     }
 
+    /** Empty if the node has none, or one that {@link #isUnreadableOn} it. */
     public static Optional<Hold> on(Node node) {
-        return Optional.ofNullable(Json.readOrNull(node.meta().annotations().get(Marks.HOLD), Hold.class));
+        return Optional.ofNullable(Json.readWholeOrNull(node.meta().annotations().get(Marks.HOLD), Hold.class));
+    }
+
+    /** Such a hold was edited, or written by a later release. It is never written over. */
+    public static boolean isUnreadableOn(Node node) {
+        return node.meta().annotations().containsKey(Marks.HOLD) && on(node).isEmpty();
+    }
+
+    /** What the node's hold replaced, which is enough to release the node even if the rest cannot be read. */
+    static Optional<Map<String, @Nullable String>> replacedOn(Node node) {
+        return Optional.ofNullable(Json.readOrNull(node.meta().annotations().get(Marks.HOLD), Undo.class)).map(Undo::replaced);
     }
 
     public static Hold taking(Node node, String maintenance, PreDrainState departures) {
@@ -71,8 +89,8 @@ public record Hold(
     }
 
     /** Restores what is still as it was set. */
-    void undoIn(ObjectNode patch, Node node) {
-        replaced.forEach((key, former) -> {
+    static void undoIn(ObjectNode patch, Node node) {
+        replacedOn(node).orElse(Map.of()).forEach((key, former) -> {
             if (TRUE.equals(valueOn(node, key))) {
                 section(patch, key).put(key, former);
             }

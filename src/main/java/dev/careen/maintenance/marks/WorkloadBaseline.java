@@ -1,5 +1,6 @@
 package dev.careen.maintenance.marks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.careen.kube.meta.ObjectMeta;
@@ -33,6 +34,12 @@ public record WorkloadBaseline(
         boolean surges,
         boolean mayReturn,
         List<FindingCode> strandedBy) {
+
+    public WorkloadBaseline {
+        requireNonNull(namespace);
+        requireNonNull(owner);
+        strandedBy = List.copyOf(strandedBy);
+    }
 
     static WorkloadBaseline of(Replicas replicas, List<Pod> onNode, Plan plan, Instant now) {
         Set<String> keys = onNode.stream().map(pod -> pod.meta().key()).collect(toSet());

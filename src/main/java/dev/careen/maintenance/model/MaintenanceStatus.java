@@ -8,6 +8,8 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,10 +88,8 @@ public record MaintenanceStatus(
         return withNodes(queued, nodes, released);
     }
 
-    public MaintenanceStatus with(NodeStatus node) {
-        return withOut(out.stream()
-                .map(each -> each.name().equals(node.name()) ? node : each)
-                .toList());
+    public MaintenanceStatus withEachOut(UnaryOperator<NodeStatus> change) {
+        return withOut(out.stream().map(change).toList());
     }
 
     public MaintenanceStatus withDeletions(List<Deletion> more) {
@@ -101,14 +101,15 @@ public record MaintenanceStatus(
                 phase, summary, message, queued, queueWaitingOn, out, released, latest, deletedCount + fresh.size());
     }
 
-    /** With the phase and the summaries worked out from the nodes. */
-    public MaintenanceStatus concluded(StartDecision starts) {
+    /** With the phase and the summaries worked out from the nodes, of which {@code toRelease} are in the spec's list. */
+    public MaintenanceStatus concluded(StartDecision starts, Set<String> toRelease) {
+        List<NodeStatus> releasing = out.stream().filter(node -> toRelease.contains(node.name()) && !node.is(NodePhase.Released)).toList();
         List<QueueWait> queueWaits = queued.isEmpty() ? List.of() : starts.waits();
         String counts = Arrays.stream(NodePhase.values())
                 .filter(each -> count(each) > 0)
                 .map(each -> count(each) + " " + each.name().toLowerCase(Locale.ROOT))
                 .collect(joining(", "));
-        Stream<Wait> waits = Stream.of(in(NodePhase.Failed), in(NodePhase.Draining))
+        Stream<Wait> waits = Stream.of(releasing.stream(), in(NodePhase.Failed), in(NodePhase.Draining))
                 .flatMap(nodes -> nodes)
                 .flatMap(node -> node.waitingOn().stream());
         String first = Stream.concat(waits, queueWaits.stream().map(QueueWait::asWait))
@@ -122,7 +123,7 @@ public record MaintenanceStatus(
                 .map(node -> node.waiting(node.waitingOn().stream().limit(share).toList()))
                 .toList();
         return new MaintenanceStatus(
-                phaseGiven(starts), counts, first, queued, queueWaits, trimmed, released, deleted, deletedCount);
+                releasing.isEmpty() ? phaseGiven(starts) : MaintenancePhase.Running, counts, first, queued, queueWaits, trimmed, released, deleted, deletedCount);
     }
 
     private MaintenancePhase phaseGiven(StartDecision starts) {

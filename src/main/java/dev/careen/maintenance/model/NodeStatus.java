@@ -1,5 +1,7 @@
 package dev.careen.maintenance.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.node.Node;
 import dev.careen.plan.result.Wait;
@@ -17,6 +19,9 @@ public record NodeStatus(
     public static final int MOST_WAITS = 10;
 
     public NodeStatus {
+        requireNonNull(name);
+        requireNonNull(uid);
+        requireNonNull(phase);
         waitingOn = waitingOn == null
                 ? List.of()
                 : waitingOn.stream().limit(MOST_WAITS).toList();

@@ -2,6 +2,7 @@ package dev.careen.maintenance.order;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.maintenance.marks.PreDrainState;
@@ -55,19 +56,20 @@ public final class EvictionOrder {
      * Prepares a pass.
      *
      * @param draining by node, for every maintenance, since a workload may be leaving through several
+     * @param own the draining nodes of the maintenance whose options these are
      * @param underWay says whether a pod's eviction has been sent, which the view may not show yet
      */
     public EvictionOrder(
-            DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Predicate<Pod> underWay) {
+            DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Set<String> own, Predicate<Pod> underWay) {
         this.context = context;
         this.options = options;
         this.draining = draining;
         this.going = underWay;
         this.webhooks =
-                new WebhookOrder(context, options.accept(), draining, underWay.or(pod -> sentNow.contains(pod.uid())));
+                new WebhookOrder(context, options.accept(), draining, own, underWay.or(pod -> sentNow.contains(pod.uid())));
     }
 
-    public List<EvictionDecision> turnsOn(String node) {
+    public List<EvictionDecision> decisionsOn(String node) {
         List<Pod> pods = context.leavingFrom(node);
         EvictionWave current = pods.stream()
                 .map(EvictionWave::of)
@@ -75,18 +77,18 @@ public final class EvictionOrder {
                 .orElse(EvictionWave.ORDINARY);
         PreDrainState departures = requireNonNull(draining.get(node));
         List<Outage> outages = options.surge() ? Outage.among(pods, context) : List.of();
-        List<EvictionDecision> turns = new ArrayList<>();
+        List<EvictionDecision> decisions = new ArrayList<>();
         for (Pod pod : pods) {
-            EvictionDecision decision = turnOf(pod, current, departures, outages);
+            EvictionDecision decision = decide(pod, current, departures, outages);
             if (decision.step() == EvictionDecision.Step.EVICT) {
                 sentNow.add(pod.uid());
             }
-            turns.add(decision);
+            decisions.add(decision);
         }
-        return turns;
+        return decisions;
     }
 
-    private EvictionDecision turnOf(Pod pod, EvictionWave current, PreDrainState departures, List<Outage> outages) {
+    private EvictionDecision decide(Pod pod, EvictionWave current, PreDrainState departures, List<Outage> outages) {
         if (pod.meta().isTerminating()) {
             return EvictionDecision.waiting(pod, whyNotGone(pod));
         }
@@ -98,6 +100,12 @@ public final class EvictionOrder {
         }
         if (pod.isTerminal()) {
             return EvictionDecision.evict(pod);
+        }
+        if (pod.hasUnreadableSurgeMark()) {
+            return EvictionDecision.waiting(pod, "has an annotation " + Marks.SURGE + " that this version of Careen cannot read, so it is left alone. Run the version that wrote it, or delete the pod.");
+        }
+        if (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), context.cluster())) {
+            return EvictionDecision.waiting(pod, "is given back to its ReplicaSet, which was scaled down or deleted.");
         }
         if (DrainContext.awaitsCompletion(pod)) {
             return EvictionDecision.waiting(pod, "is left to finish.");

@@ -1,6 +1,7 @@
 package dev.careen.maintenance.order;
 
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
@@ -24,6 +25,7 @@ final class WebhookOrder {
     private final DrainContext context;
     private final Set<FindingCode> accepted;
     private final Map<String, PreDrainState> draining;
+    private final Set<String> own;
     private final Predicate<Pod> going;
     /** The webhooks whose every backend is leaving. */
     private final Map<Webhook, Outage> endangered = new LinkedHashMap<>();
@@ -33,8 +35,8 @@ final class WebhookOrder {
     WebhookOrder(
             DrainContext context,
             Set<FindingCode> accepted,
-            Map<String, PreDrainState> draining,
-            Predicate<Pod> going) {
+            Map<String, PreDrainState> draining, Set<String> own, Predicate<Pod> going) {
+        this.own = own;
         this.context = context;
         this.accepted = accepted;
         this.draining = draining;
@@ -52,8 +54,7 @@ final class WebhookOrder {
 
     /** A pod waits for a webhook that went down during the drain, unless the caller accepted that it stays down. */
     Optional<EvictionDecision> downFor(Pod pod, PreDrainState departures) {
-        if (accepted.contains(FindingCode.WEBHOOK_DOWN)
-                || baselines().anyMatch(baseline -> baseline.strandedBy().contains(FindingCode.WEBHOOK_LAST_BACKEND))) {
+        if (accepted.contains(FindingCode.WEBHOOK_DOWN)) {
             return Optional.empty();
         }
         Stream<Webhook> goingDown = endangered.entrySet().stream()
@@ -61,7 +62,7 @@ final class WebhookOrder {
                         && each.getValue().backends().stream().allMatch(going))
                 .map(Map.Entry::getKey);
         return Stream.concat(down.stream(), goingDown)
-                .filter(webhook -> departures.webhooks().contains(webhook.id()) && context.isAskedAbout(webhook, pod))
+                .filter(webhook -> departures.webhooks().contains(webhook.id()) && context.isAskedAbout(webhook, pod) && !staysDown(webhook))
                 .findFirst()
                 .map(webhook -> EvictionDecision.waiting(
                         pod,
@@ -81,6 +82,20 @@ final class WebhookOrder {
                         pod,
                         "is the last backend of the webhook " + webhook.name()
                                 + ", and leaves after the pods that it must admit."));
+    }
+
+    /** Whether this maintenance's caller accepted that this very webhook's backend cannot come back. */
+    private boolean staysDown(Webhook webhook) {
+        Optional<Service> service = Optional.ofNullable(webhook.service()).flatMap(ref -> context.cluster().of(Service.KIND).find(ref.key()));
+        return accepted.contains(FindingCode.WEBHOOK_LAST_BACKEND)
+                && service.isPresent()
+                && own.stream()
+                        .flatMap(node -> Stream.ofNullable(draining.get(node)))
+                        .flatMap(state -> state.workloads().stream())
+                        .filter(baseline -> baseline.strandedBy().contains(FindingCode.WEBHOOK_LAST_BACKEND) && baseline.namespace().equals(service.get().namespace()))
+                        .anyMatch(baseline -> Replicas.workload(baseline.namespace(), baseline.owner(), context.cluster())
+                                .map(workload -> service.get().selector().matches(workload.template().labels()))
+                                .orElse(true));
     }
 
     private boolean hasPodsToAdmit(Webhook webhook, EvictionWave wave) {

@@ -52,24 +52,23 @@ record MaintenanceInfo(
     record PodCounts(int total, int gone) {}
 
     static MaintenanceInfo of(Maintenance maintenance, Snapshot cluster) {
-        MaintenanceStatus progress = maintenance.progress();
-        Map<String, List<Wait>> queueWaits = progress.queueWaitingOn().stream()
+        MaintenanceStatus status = maintenance.status();
+        Map<String, List<Wait>> queueWaits = status.queueWaitingOn().stream()
                 .collect(groupingBy(QueueWait::node, Collectors.mapping(QueueWait::asWait, Collectors.toList())));
-        String turn = progress.phase() == null ? "The leader has yet to take it up." : "Waits for its turn.";
+        String turn = status.phase() == null ? "The leader has yet to take it up." : "Waits for its turn.";
         List<Wait> general = queueWaits.getOrDefault("", List.of(new Wait(maintenance.ref(), turn)));
         DrainOptions options = maintenance.options();
         List<NodeState> nodes = new ArrayList<>();
-        progress.released()
+        status.released()
                 .forEach(name -> nodes.add(new NodeState(name, NodePhase.Released, new PodCounts(0, 0), List.of())));
-        progress.out()
-                .forEach(node -> nodes.add(new NodeState(
-                        node.name(), node.phase(), new PodCounts(node.total(), node.gone()), node.waitingOn())));
-        for (String name : progress.phase() == null ? expectedNodes(options, cluster) : progress.queued()) {
+        status.out()
+                .forEach(node -> nodes.add(new NodeState(node.name(), shown(maintenance, node.name(), node.phase()), new PodCounts(node.total(), node.gone()), node.waitingOn())));
+        for (String name : status.phase() == null && maintenance.unreadable().isEmpty() ? expectedNodes(options, cluster) : status.queued()) {
             int pods = options == null
                     ? 0
                     : (int) DrainingNodes.podsLeft(name, options, cluster).count();
             nodes.add(new NodeState(
-                    name, NodePhase.Queued, new PodCounts(pods, 0), queueWaits.getOrDefault(name, general)));
+                    name, shown(maintenance, name, NodePhase.Queued), new PodCounts(pods, 0), queueWaits.getOrDefault(name, general)));
         }
         nodes.sort(comparing(NodeState::name));
         ObjectMeta meta = maintenance.meta();
@@ -77,12 +76,17 @@ record MaintenanceInfo(
                 meta.name(),
                 maintenance.spec(),
                 maintenance.phase(),
-                progress.message(),
+                maintenance.unreadable().isEmpty() ? status.message() : maintenance.unreadable(),
                 maintenance.requestedBy(),
                 meta.created(),
                 meta.isTerminating(),
                 nodes,
-                progress.deleted());
+                status.deleted());
+    }
+
+    /** A node that was just released must not read Drained, or a script would service it again. */
+    private static NodePhase shown(Maintenance maintenance, String node, NodePhase stored) {
+        return maintenance.released().contains(node) ? NodePhase.Released : stored;
     }
 
     private static List<String> expectedNodes(@Nullable DrainOptions options, Snapshot cluster) {

@@ -20,6 +20,7 @@ import dev.careen.util.Json;
 import dev.careen.util.NotFound;
 import dev.careen.web.auth.Caller;
 import dev.careen.web.problem.Problems;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +37,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** What callers do to maintenances, always with their own token. The reconciler does the rest. */
 @Component
 final class MaintenanceService {
+    private static final Duration LIVE_READ = Duration.ofSeconds(2);
+
     private final ClusterView view;
     private final Planners planners;
     private final KubeApi service;
@@ -58,9 +61,14 @@ final class MaintenanceService {
         return all;
     }
 
-    /** One that another replica has just created may not be in the view yet. */
+    /** Read live where that is possible, because the view may not yet show what another replica has just written. */
     Maintenance named(String name) {
-        return all().find(name).or(() -> live(name)).orElseThrow(() -> notFound(name));
+        Optional<Maintenance> seen = all().find(name);
+        try {
+            return live(name).orElseThrow(() -> notFound(name));
+        } catch (ApiFailure failure) {
+            return seen.orElseThrow(() -> failure);
+        }
     }
 
     static NotFound notFound(String name) {
@@ -86,7 +94,7 @@ final class MaintenanceService {
         try {
             requireClear(options);
             return taken(
-                    caller.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource(name, spec, caller)),
+                    caller.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource(name, spec, options, caller)),
                     dryRun);
         } catch (ErrorResponseException | ApiFailure refused) {
             // The same request may have reached another replica a moment ago, and be what now stands in the way.
@@ -129,7 +137,8 @@ final class MaintenanceService {
             throw Problems.conflict(
                     "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
         }
-        if (!options.equals(existing.options())) {
+        DrainOptions present = existing.options();
+        if (present == null || !options.accepting(present.accept()).equals(present) || !(options.accept().equals(present.accept()) || wasCreatedAccepting(existing, options))) {
             throw Problems.conflict(
                     "NAME_TAKEN",
                     "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
@@ -137,11 +146,21 @@ final class MaintenanceService {
         return existing;
     }
 
-    private static JsonNode resource(String name, DrainSpec spec, Caller caller) {
+    /** One made with kubectl has no record, so any codes match once its spec has changed. */
+    private static boolean wasCreatedAccepting(Maintenance existing, DrainOptions options) {
+        String first = existing.meta().annotations().get(Maintenance.FIRST_ACCEPTED);
+        return first == null ? existing.meta().generation() > 1 : first.equals(codesOf(options));
+    }
+
+    private static String codesOf(DrainOptions options) {
+        return options.accept().stream().map(FindingCode::name).sorted().collect(joining(","));
+    }
+
+    private static JsonNode resource(String name, DrainSpec spec, DrainOptions options, Caller caller) {
         ObjectNode resource = Resource.MAINTENANCES.newObject();
         ObjectNode metadata = resource.putObject("metadata").put("name", name);
         metadata.putArray("finalizers").add(Maintenance.FINALIZER);
-        metadata.putObject("annotations").put(Maintenance.REQUESTED_BY, caller.name());
+        metadata.putObject("annotations").put(Maintenance.REQUESTED_BY, caller.name()).put(Maintenance.FIRST_ACCEPTED, codesOf(options));
         return resource.set("spec", ((ObjectNode) Json.tree(spec)).without("name"));
     }
 
@@ -167,6 +186,9 @@ final class MaintenanceService {
             Caller caller, String name, boolean dryRun, String field, Function<Maintenance, Object> value) {
         return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = readAs(caller, name);
+            if (!maintenance.unreadable().isEmpty()) {
+                throw Problems.conflict("UNREADABLE", "Maintenance " + name + " cannot be changed. " + maintenance.unreadable());
+            }
             ObjectNode patch = maintenance.meta().guardedPatch();
             patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
             return taken(caller.api().dryRun(dryRun).mergePatch(maintenance.address(), patch), dryRun);
@@ -199,7 +221,7 @@ final class MaintenanceService {
     }
 
     private Optional<Maintenance> live(String name) {
-        return service.find(Resource.MAINTENANCES.named(name)).map(json -> view.observe(Maintenance.KIND, json));
+        return service.within(LIVE_READ).find(Resource.MAINTENANCES.named(name)).map(json -> view.observe(Maintenance.KIND, json));
     }
 
     private Maintenance taken(JsonNode answer, boolean dryRun) {

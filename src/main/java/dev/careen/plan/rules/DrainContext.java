@@ -36,7 +36,7 @@ public record DrainContext(
     }
 
     /** A pod's labels as they were before any surge. */
-    static Map<String, String> labelsOf(Pod pod) {
+    public static Map<String, String> labelsOf(Pod pod) {
         if (pod.surge() == null) {
             return pod.meta().labels();
         }

@@ -70,13 +70,17 @@ public final class Planner {
 
     /** A whole maintenance, each batch returning before the next. */
     public Plan plan(DrainOptions options) {
-        return new Simulation(this, options)
-                .run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
+        return new Simulation(this, options, Map.of()).run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
     }
 
     /** These nodes, out together. */
     public Plan plan(DrainOptions options, List<Node> together) {
-        return new Simulation(this, options).run(List.of(together));
+        return plan(options, together, Map.of());
+    }
+
+    /** {@code podSelectors} says, by node, which pods leave where that is another maintenance's choice. */
+    public Plan plan(DrainOptions options, List<Node> together, Map<String, Selector> podSelectors) {
+        return new Simulation(this, options, podSelectors).run(List.of(together));
     }
 
     public Plan planAlone(String node) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 
+import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
@@ -43,13 +44,15 @@ import org.jspecify.annotations.Nullable;
 final class Simulation {
     private final Planner planner;
     private final DrainOptions options;
+    private final Map<String, Selector> podSelectors;
     private final Set<String> queued = new HashSet<>();
     private final Map<String, NamespaceQuotas> quotas = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
     private final List<NodePlan> nodes = new ArrayList<>();
     private Snapshot cluster;
 
-    Simulation(Planner planner, DrainOptions options) {
+    Simulation(Planner planner, DrainOptions options, Map<String, Selector> podSelectors) {
+        this.podSelectors = podSelectors;
         this.planner = planner;
         this.options = options;
         this.cluster = planner.cluster();
@@ -79,7 +82,7 @@ final class Simulation {
         var context = new DrainContext(
                 before,
                 planner.webhooks(),
-                pod -> names.contains(pod.node()) && DrainContext.mustLeave(pod, options.podSelector(), before),
+                pod -> names.contains(pod.node()) && DrainContext.mustLeave(pod, podSelectors.getOrDefault(pod.node(), options.podSelector()), before),
                 options.deleteAfter() == null,
                 planner.now());
         List<Pod> leaving = names.stream()

@@ -64,6 +64,10 @@ public record DrainOptions(
                 spec.window() == null ? MaintenanceWindow.ALWAYS : MaintenanceWindow.of(spec.window()));
     }
 
+    public DrainOptions accepting(Set<FindingCode> codes) {
+        return new DrainOptions(selection, reason, codes, podSelector, gracePeriodSeconds, timeout, uncordonOnFailure, deleteAfter, surge, waitForReplacements, batching, window);
+    }
+
     public static Set<FindingCode> accepted(@Nullable List<@Nullable FindingCode> codes) {
         InvalidInput.check(
                 codes == null || (codes.size() <= 64 && codes.stream().allMatch(Objects::nonNull)),

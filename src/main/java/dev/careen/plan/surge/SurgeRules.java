@@ -9,6 +9,7 @@ import dev.careen.kube.model.pod.SurgeMark;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.Outage;
@@ -112,9 +113,17 @@ public final class SurgeRules {
         return othersAvailable(pod, replicas, context.now()) >= replicas.atMostWanted(mark.available());
     }
 
-    /** Whether a pod that has surged has no ReplicaSet to return to. */
-    public static boolean isAbandoned(Pod pod, SurgeMark mark, Snapshot cluster) {
-        return Replicas.isGone(pod.namespace(), mark.owner(), cluster);
+    /** Whether its ReplicaSet is gone or was scaled down, so that the pod might have been deleted had it not surged. */
+    public static boolean isUnwanted(Pod pod, SurgeMark mark, Snapshot cluster) {
+        return Replicas.isGone(pod.namespace(), mark.owner(), cluster)
+                || Replicas.workload(pod.namespace(), mark.owner(), cluster).filter(set -> set.wanted() < mark.available()).isPresent();
+    }
+
+    /** Whether its ReplicaSet was deleted with {@code --cascade=orphan}, which leaves the other pods running with no owner. */
+    public static boolean wasOrphaned(Pod pod, SurgeMark mark, Snapshot cluster) {
+        return Replicas.isGone(pod.namespace(), mark.owner(), cluster)
+                && PodsByLabel.selected(cluster.of(Pod.KIND), pod.namespace(), Selector.of(DrainContext.labelsOf(pod)))
+                        .anyMatch(other -> other.isActive() && !other.meta().owned());
     }
 
     private static int othersAvailable(Pod pod, Replicas replicas, Instant now) {

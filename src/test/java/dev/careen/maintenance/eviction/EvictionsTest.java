@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.MockApi;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.sandbox.Json;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -66,13 +67,18 @@ class EvictionsTest {
 
             now.set(NOW.plusMillis(dueMillis - 1));
             evictions.send(List.of(POD), Snapshot.NOTHING, order);
-            assertThat(evictions.isUnderWay(POD))
+            EvictionAttempt attempt = evictions.attempts().get(POD.uid());
+            assertThat(attempt.at()).as("the latest attempt, just before the next is due").isEqualTo(NOW);
+            assertThat(attempt.outcome().name()).isEqualToIgnoringCase(outcome);
+            assertThat(attempt.isUnderWay(now.get()))
                     .isEqualTo(Set.of("evicted", "unanswered").contains(outcome));
             now.set(NOW.plusMillis(dueMillis));
             evictions.send(List.of(POD), Snapshot.NOTHING, order);
             answers.acquire();
 
             assertThat(tries).hasValue(2);
+            assertThat(evictions.attempts().get(POD.uid()).at()).isEqualTo(now.get());
+            server.verify(outcome.equals("throttled") ? 1 : 2, postRequestedFor(anyUrl()));
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.plan.TestCluster;
@@ -14,10 +15,13 @@ import dev.careen.plan.spec.DrainOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EvictionOrderTest {
     private static final String ENDING = "metadata: {deletionTimestamp: '2026-01-01T12:00:30Z'}";
@@ -30,7 +34,7 @@ class EvictionOrderTest {
             String request,
             UnaryOperator<TestCluster> before,
             UnaryOperator<TestCluster> since,
-            String turns) {
+            String decisions) {
         return DynamicTest.dynamicTest(name, () -> {
             DrainOptions options = TestCluster.options(request);
             List<String> nodes = options.selection().names();
@@ -41,14 +45,30 @@ class EvictionOrderTest {
                     .collect(toMap(
                             node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
 
-            var order = new EvictionOrder(context(since.apply(sketch), nodes), options, draining, pod -> false);
+            var order = new EvictionOrder(context(since.apply(sketch), nodes), options, draining, draining.keySet(), pod -> false);
 
             assertThat(nodes.stream()
-                            .flatMap(node -> order.turnsOn(node).stream())
+                            .flatMap(node -> order.decisionsOn(node).stream())
                             .map(decision -> decision.pod().name() + ":" + decision.step())
                             .collect(joining(" ")))
-                    .isEqualTo(turns);
+                    .isEqualTo(decisions);
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a,EVICT", "b,WAIT"})
+    void onlyTheMaintenanceThatAcceptedALostWebhookStopsWaitingForIt(String acceptingNode, EvictionDecision.Step step) {
+        TestCluster cluster = new TestCluster().node("c", "{}").web("a").deployment("hook", acceptingNode).webhook();
+        List<String> nodes = List.of("a", "b");
+        DrainContext start = context(cluster, nodes);
+        Plan plan = cluster.plan("{nodes: [a, b], maxUnavailable: 2}");
+        Map<String, PreDrainState> draining = nodes.stream().collect(toMap(node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
+        cluster.remove(Pod.KIND, "hook-0").service("hook");
+        DrainOptions options = TestCluster.options(acceptingNode.equals("a") ? "accept: [WEBHOOK_LAST_BACKEND]" : "{}");
+
+        assertThat(new EvictionOrder(context(cluster, nodes), options, draining, Set.of("a"), pod -> false).decisionsOn("a"))
+                .extracting(EvictionDecision::step)
+                .containsExactly(step);
     }
 
     private static DrainContext context(TestCluster sketch, List<String> nodes) {

@@ -58,6 +58,11 @@ public record Pod(
         return surge != null ? surge.maintenance() : meta.annotation(Marks.EVICTED_BY);
     }
 
+    /** Whether it looks surged, by a mark that was edited or that a later release wrote. */
+    public boolean hasUnreadableSurgeMark() {
+        return surge == null && meta.controller() == null && meta.annotations().containsKey(Marks.SURGE) && !meta.labels().containsKey(Marks.TEMPLATE_HASH);
+    }
+
     public String uid() {
         return meta.uid();
     }

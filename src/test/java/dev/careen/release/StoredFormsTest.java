@@ -1,4 +1,4 @@
-package dev.careen.maintenance;
+package dev.careen.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

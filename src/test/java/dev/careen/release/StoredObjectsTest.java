@@ -1,4 +1,4 @@
-package dev.careen.maintenance;
+package dev.careen.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -46,7 +46,7 @@ class StoredObjectsTest {
         assertThat(maintenance.requestedBy()).isEqualTo("admin");
         assertThat(maintenance.meta().finalizers()).contains(Maintenance.FINALIZER);
         assertSame(maintenance.spec(), json.path("spec"));
-        assertSame(maintenance.progress(), json.path("status"));
+        assertSame(maintenance.status(), json.path("status"));
     }
 
     @ParameterizedTest

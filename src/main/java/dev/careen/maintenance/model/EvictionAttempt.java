@@ -1,6 +1,5 @@
-package dev.careen.maintenance.eviction;
+package dev.careen.maintenance.model;
 
-import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.plan.rules.PdbEvaluation;
@@ -15,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param budgetVersion the version of the pod's budget when it was sent
  * @param failures how many tries in a row have failed
  */
-record EvictionAttempt(
+public record EvictionAttempt(
         Outcome outcome, String explanation, Instant at, Duration retryAfter, long budgetVersion, int failures) {
-    /** The net under the events, and the longest backoff. */
-    static final Duration SLOW_RETRY = Duration.ofSeconds(5);
+    /** The longest backoff, and how often a refusal is retried in case a watch event was missed. */
+    public static final Duration SLOW_RETRY = Duration.ofSeconds(5);
 
-    enum Outcome {
+    public enum Outcome {
         SENT,
         EVICTED,
         /** The pod is gone, or another has its name. */
@@ -33,7 +32,7 @@ record EvictionAttempt(
         UNANSWERED
     }
 
-    static EvictionAttempt sent(@Nullable EvictionAttempt last, long budgetVersion, Instant now) {
+    public static EvictionAttempt sent(@Nullable EvictionAttempt last, long budgetVersion, Instant now) {
         // What held it up stays on show while it is tried again.
         return new EvictionAttempt(
                 Outcome.SENT,
@@ -44,42 +43,25 @@ record EvictionAttempt(
                 last == null ? 0 : last.failures);
     }
 
-    EvictionAttempt succeeded(Instant now) {
+    public EvictionAttempt succeeded(Instant now) {
         return new EvictionAttempt(Outcome.EVICTED, "", now, Duration.ZERO, budgetVersion, 0);
     }
 
-    EvictionAttempt failed(ApiFailure failure, Instant now) {
-        String explanation = failure.cause("DisruptionBudget").orElse(failure.explanation());
-        return new EvictionAttempt(
-                outcomeOf(failure), explanation, now, failure.retryAfter(), budgetVersion, failures + 1);
-    }
-
-    /** By status and cause alone, never by wording. */
-    private static Outcome outcomeOf(ApiFailure failure) {
-        return switch (failure.status()) {
-            case ApiFailure.NO_ANSWER, 502, 503, 504 -> Outcome.UNANSWERED;
-            case 404, 409 -> Outcome.GONE;
-            case 429 -> {
-                if (failure.cause("DisruptionBudget").isPresent()) {
-                    yield Outcome.BUDGET;
-                }
-                yield failure.retryAfter().isZero() ? Outcome.REFUSED : Outcome.THROTTLED;
-            }
-            default -> Outcome.REFUSED;
-        };
+    public EvictionAttempt failed(Outcome how, String why, Duration pause, Instant now) {
+        return new EvictionAttempt(how, why, now, pause, budgetVersion, failures + 1);
     }
 
     /** Whether the pod may be leaving although the view does not show it yet. */
-    boolean isUnderWay(Instant now) {
+    public boolean isUnderWay(Instant now) {
         return outcome == Outcome.SENT
                 || ((outcome == Outcome.EVICTED || outcome == Outcome.UNANSWERED) && !now.isAfter(at.plus(SLOW_RETRY)));
     }
 
-    boolean wasRefused() {
+    public boolean wasRefused() {
         return outcome == Outcome.BUDGET || outcome == Outcome.REFUSED;
     }
 
-    boolean isDue(Pod pod, List<PodDisruptionBudget> budgets, Instant now) {
+    public boolean isDue(Pod pod, List<PodDisruptionBudget> budgets, Instant now) {
         Duration backoff = Duration.ofMillis(Math.min(100L << Math.min(failures, 10), SLOW_RETRY.toMillis()));
         return switch (outcome) {
             case SENT -> false;
@@ -92,7 +74,7 @@ record EvictionAttempt(
         };
     }
 
-    static long versionOf(List<PodDisruptionBudget> budgets) {
+    public static long versionOf(List<PodDisruptionBudget> budgets) {
         return budgets.stream().mapToLong(budget -> budget.meta().version()).sum();
     }
 

@@ -1,4 +1,4 @@
-package dev.careen.maintenance;
+package dev.careen.maintenance.step;
 
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.node.Node;
@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** When a node is taken out of the load balancers, and how long its pods then stay. */
-final class Balancers {
-    private Balancers() {}
+final class LoadBalancerRules {
+    private LoadBalancerRules() {}
 
     /** Whether a Service with {@code externalTrafficPolicy: Local} would lose its last endpoint with this node's label. */
     static boolean dependOn(Node node, Snapshot cluster, Set<String> draining) {

@@ -1,8 +1,12 @@
-package dev.careen.maintenance;
+package dev.careen.maintenance.step;
+
+import static java.util.stream.Collectors.toSet;
 
 import dev.careen.kube.meta.Ref;
+import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.DrainingNodes;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
@@ -18,17 +22,21 @@ import dev.careen.util.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides which queued nodes may start: the maintenance's own limits, its window, the policy, and then the plan. */
-final class StartRules {
+final class StartStep {
+    record Result(MaintenanceStatus status, StartDecision decision, List<Action> actions) {}
+
     /** Bounds the planning in one pass when many nodes are blocked. */
     private static final int ROUNDS = 50;
 
@@ -36,41 +44,65 @@ final class StartRules {
 
     private final Maintenance maintenance;
     private final DrainOptions options;
-    private final MaintenanceStatus progress;
+    private final MaintenanceStatus status;
     private final Snapshot cluster;
     private final List<Node> out;
     private final int room;
+    private final Map<String, Selector> podSelectors;
+    private final Set<String> heldByOthers = new HashSet<>();
     private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
 
-    StartRules(Maintenance maintenance, DrainOptions options, MaintenanceStatus progress, Snapshot cluster) {
+    private StartStep(Maintenance maintenance, DrainOptions options, MaintenanceStatus status, Snapshot cluster) {
         this.maintenance = maintenance;
         this.options = options;
-        this.progress = progress;
+        this.status = status;
         this.cluster = cluster;
-        this.out = nodes(progress.out().stream().map(NodeStatus::name)).toList();
-        this.room = options.batching().limit(progress.size()) - progress.out().size();
+        this.podSelectors = DrainingNodes.in(cluster).podSelectors();
+        this.out = nodes(status.out().stream().map(NodeStatus::name)).toList();
+        this.room = options.batching().limit(status.size()) - status.out().size();
     }
 
-    StartDecision decide(DrainPreconditions.State gate) {
-        if (progress.queued().isEmpty()) {
+    static Result decide(PassInput input, DrainOptions options, MaintenanceStatus status) {
+        String name = input.maintenance().name();
+        StartDecision decision = new StartStep(input.maintenance(), options, status, input.cluster()).decide(input.preconditions());
+        if (decision.nodes().isEmpty()) {
+            return new Result(status, decision, List.of());
+        }
+        boolean capped = input.preconditions() instanceof DrainPreconditions.Met met && met.policy().maxUnavailable() != null;
+        if (capped && !input.results().succeeded(Action.ListMaintenances.class, name)) {
+            StartDecision waiting = input.results().failure(Action.ListMaintenances.class, name)
+                    .map(failure -> StartDecision.heldUpBy(new Wait(input.maintenance().ref(), "Careen " + failure.message()), false))
+                    .orElse(StartDecision.NONE);
+            return new Result(status, waiting, List.of(new Action.ListMaintenances(name)));
+        }
+        Set<String> names = decision.nodes().stream().map(Node::name).collect(toSet());
+        Stream<NodeStatus> started = decision.nodes().stream()
+                .map(node -> NodeStatus.starting(node, (int) DrainingNodes.podsLeft(node.name(), options, input.cluster()).count()));
+        MaintenanceStatus next = status.withNodes(
+                status.queued().stream().filter(node -> !names.contains(node)).toList(), Stream.concat(status.out().stream(), started).toList(), status.released());
+        return new Result(next, decision, List.of());
+    }
+
+    private StartDecision decide(DrainPreconditions preconditions) {
+        if (status.queued().isEmpty()) {
             return StartDecision.NONE;
         }
-        Optional<NodeStatus> failed = progress.in(NodePhase.Failed).findFirst();
+        Optional<NodeStatus> failed = status.in(NodePhase.Failed).findFirst();
         if (failed.isPresent()) {
             return StartDecision.heldUpBy(
                     failed.get().about("failed, so no further node starts until it is released."), true);
         }
         if (!out.isEmpty()
                 && (room <= 0
-                        || nodes(progress.queued().stream())
+                        || nodes(status.queued().stream())
                                 .noneMatch(node -> options.batching().mayJoin(node, out)))) {
             return behindOthers();
         }
-        if (gate instanceof DrainPreconditions.Shut shut) {
-            return StartDecision.heldUpBy(shut.why(), false);
+        if (preconditions instanceof DrainPreconditions.Unmet unmet) {
+            return StartDecision.heldUpBy(unmet.why(), false);
         }
-        DrainPreconditions.Open open = (DrainPreconditions.Open) gate;
-        Instant now = open.planner().now();
+        var met = (DrainPreconditions.Met) preconditions;
+        Instant now = met.planner().now();
         if (!options.window().isOpen(now)) {
             return StartDecision.heldUpBy(
                     new Wait(
@@ -78,11 +110,11 @@ final class StartRules {
                             "The window opens at " + options.window().nextOpening(now) + "."),
                     false);
         }
-        return planned(open);
+        return planned(met);
     }
 
     private StartDecision behindOthers() {
-        Optional<NodeStatus> returning = progress.in(NodePhase.Released).findFirst();
+        Optional<NodeStatus> returning = status.in(NodePhase.Released).findFirst();
         if (returning.isPresent()) {
             return StartDecision.heldUpBy(
                     returning.get().about("is released, but counts as out until it is Ready."), false);
@@ -93,14 +125,13 @@ final class StartRules {
                 new Wait(maintenance.ref(), "Waits for the release of " + names + ": " + limit + "."), true);
     }
 
-    private StartDecision planned(DrainPreconditions.Open open) {
+    private StartDecision planned(DrainPreconditions.Met met) {
         Map<String, String> drainedBy = new HashMap<>();
         cluster.of(Maintenance.KIND)
                 .all()
-                .forEach(any ->
-                        any.progress().in(NodePhase.Draining).forEach(node -> drainedBy.put(node.name(), any.name())));
+                .forEach(any -> (any.name().equals(maintenance.name()) ? status : any.status()).in(NodePhase.Draining).forEach(node -> drainedBy.put(node.name(), any.name())));
         Predicate<Node> isOut = node -> node.cordoned() || !node.isReady() || drainedBy.containsKey(node.name());
-        OptionalInt cap = open.policy().cap(cluster.of(Node.KIND).size());
+        OptionalInt cap = met.policy().cap(cluster.of(Node.KIND).size());
         List<String> allOut = cap.isEmpty()
                 ? List.of()
                 : cluster.of(Node.KIND).all().stream()
@@ -116,11 +147,11 @@ final class StartRules {
             if (picked.isEmpty()) {
                 break;
             }
-            Plan plan = open.planner()
+            Plan plan = met.planner()
                     .plan(
                             options,
-                            Stream.concat(draining.stream(), picked.stream()).toList());
-            Map<String, List<Wait>> blamed = blame(plan, picked, draining, open.planner());
+                            Stream.concat(draining.stream(), picked.stream()).toList(), podSelectors);
+            Map<String, List<Wait>> blamed = blame(plan, picked, draining, met.planner());
             if (blamed.isEmpty()) {
                 return new StartDecision(picked, plan, waits(Stream.empty()), false);
             }
@@ -130,27 +161,28 @@ final class StartRules {
                     .forEach(each -> blocked.put(each.getKey(), each.getValue()));
         }
         if (spare > 0) {
-            return new StartDecision(List.of(), null, waits(Stream.empty()), false);
+            // Two maintenances may each hold a node that the other waits for, so each must offer its own for release.
+            return new StartDecision(List.of(), null, waits(Stream.empty()), heldByOthers.containsAll(blocked.keySet()));
         }
         String message = "The policy's maxUnavailable allows %s out, and there are %d: %s."
                 .formatted(Text.count(cap.orElse(0), "node"), allOut.size(), Text.some(allOut));
-        boolean onlyOurs = progress.count(NodePhase.Drained) >= cap.orElse(0);
+        
         return new StartDecision(
                 List.of(),
                 null,
-                waits(Stream.of(QueueWait.ofAll(new Wait(open.policy().source(), message)))),
-                onlyOurs);
+                waits(Stream.of(QueueWait.ofAll(new Wait(met.policy().source(), message)))), true);
     }
 
     /** A node that is out already costs the policy nothing. */
     private List<Node> pick(Map<String, String> drainedBy, Predicate<Node> isOut, int spare) {
         List<Node> together = new ArrayList<>(out);
         int left = spare;
-        for (Iterator<Node> queue = nodes(progress.queued().stream()).iterator();
+        for (Iterator<Node> queue = nodes(status.queued().stream()).iterator();
                 queue.hasNext() && together.size() - out.size() < room; ) {
             Node node = queue.next();
             String holder = drainedBy.getOrDefault(node.name(), node.heldBy());
             if (!holder.isEmpty()) {
+                heldByOthers.add(node.name());
                 blocked.put(
                         node.name(),
                         List.of(new Wait(
@@ -170,7 +202,7 @@ final class StartRules {
     private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
         List<String> names = picked.stream().map(Node::name).toList();
         boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.contains(finding.node()));
-        List<Finding> anyway = touchesDraining ? planner.plan(options, draining).blockers() : List.of();
+        List<Finding> anyway = touchesDraining ? planner.plan(options, draining, podSelectors).blockers() : List.of();
         Map<String, List<Wait>> blamed = new LinkedHashMap<>();
         for (Finding finding : plan.blockers()) {
             if (anyway.stream()

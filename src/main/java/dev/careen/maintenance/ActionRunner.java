@@ -1,0 +1,119 @@
+package dev.careen.maintenance;
+
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.client.ParallelCalls;
+import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.step.Action;
+import dev.careen.maintenance.step.ActionResults;
+import dev.careen.maintenance.step.PassInput;
+import dev.careen.reconcile.Events;
+import dev.careen.util.DeduplicatingLogger;
+import dev.careen.util.Json;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Carries out a pass's actions side by side. One that fails stops no other, and every answer goes into the view. */
+@Component
+final class ActionRunner {
+    private static final Duration AFTER_FAULT = Duration.ofMillis(250);
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(2);
+    private static final Duration WITHOUT_CONDITIONS = Duration.ofMinutes(1);
+
+    private final ClusterView view;
+    private final ParallelCalls parallel;
+    private final PodRemover pods;
+    private final Events events;
+    private final Clock clock;
+    private final DeduplicatingLogger problems = new DeduplicatingLogger(ActionRunner.class, "Carrying out a maintenance");
+
+    ActionRunner(ClusterView view, ParallelCalls parallel, PodRemover pods, Events events, Clock clock) {
+        this.view = view;
+        this.parallel = parallel;
+        this.pods = pods;
+        this.events = events;
+        this.clock = clock;
+    }
+
+    /** {@code evicted} hears of each eviction's answer, and is told whether another waits on it. */
+    ActionResults run(List<Action> actions, PassInput input, KubeApi api, Consumer<Boolean> evicted) {
+        pods.evict(actions.stream().filter(Action.Evict.class::isInstance).map(Action.Evict.class::cast).toList(), input, api, evicted);
+        List<Action> calls = actions.stream().filter(action -> !(action instanceof Action.Evict)).toList();
+        Map<Action, ActionResults.Failure> failed = new ConcurrentHashMap<>();
+        parallel.forEach(calls, action -> {
+            try {
+                call(action, input.maintenance(), api);
+            } catch (ApiFailure failure) {
+                failed.put(action, describe(action, failure));
+            }
+        });
+        return input.results().after(calls.stream().filter(action -> !failed.containsKey(action)).toList(), failed, clock.instant());
+    }
+
+    private void call(Action action, Maintenance maintenance, KubeApi api) {
+        if (action instanceof Action.PatchNode write) {
+            patch(Node.KIND, Resource.NODES.named(write.target()), write.patch(), api);
+        } else if (action instanceof Action.PublishConditions write) {
+            view.observe(Node.KIND, api.strategicPatch(Resource.NODES.named(write.target()).sub("status"), write.patch()));
+        } else if (action instanceof Action.ReadNode) {
+            api.find(Resource.NODES.named(action.target())).ifPresent(json -> view.observe(Node.KIND, json));
+        } else if (action instanceof Action.ListPodsOnNode) {
+            api.list(Resource.PODS.all().with("fieldSelector", "spec.nodeName=" + action.target()), json -> view.observe(Pod.KIND, json));
+        } else if (action instanceof Action.ListMaintenances) {
+            api.list(Resource.MAINTENANCES.all(), json -> view.observe(Maintenance.KIND, json));
+        } else if (action instanceof Action.SetFinalizers write) {
+            setFinalizers(maintenance, write.finalizers(), api);
+        } else if (action instanceof Action.PatchPod write) {
+            patch(Pod.KIND, write.pod().address(), write.patch(), api);
+        } else if (action instanceof Action.ReturnPod write) {
+            patch(Pod.KIND, write.pod().address(), write.patch(), api);
+        } else {
+            pods.delete((Action.DeletePod) action, maintenance, api);
+        }
+    }
+
+    private void setFinalizers(Maintenance maintenance, List<String> finalizers, KubeApi api) {
+        ObjectNode patch = maintenance.meta().guardedPatch();
+        patch.withObject("/metadata").set("finalizers", Json.tree(finalizers));
+        patch(Maintenance.KIND, maintenance.address(), patch, api);
+        if (!finalizers.contains(Maintenance.FINALIZER)) {
+            events.normal(Resource.MAINTENANCES, maintenance, "Undone", "Maintenance " + maintenance.name() + " was deleted, and its marks are undone");
+        }
+    }
+
+    /** After a conflict the object is read live, so that the next pass decides on what it has become. */
+    private void patch(Kind<?> kind, Address address, ObjectNode patch, KubeApi api) {
+        try {
+            view.observe(kind, api.mergePatch(address, patch));
+        } catch (ApiFailure failure) {
+            if (failure.isConflict()) {
+                view.observe(kind, api.get(address));
+            }
+            throw failure;
+        }
+    }
+
+    private ActionResults.Failure describe(Action action, ApiFailure failure) {
+        if (failure.isConflict() || failure.isNotFound()) {
+            return new ActionResults.Failure("", false, clock.instant().plus(failure.isConflict() ? Duration.ZERO : AFTER_FAULT));
+        }
+        problems.raise(failure);
+        Duration pause = failure.isTransient() ? AFTER_FAULT : action instanceof Action.PublishConditions ? WITHOUT_CONDITIONS : AFTER_REFUSAL;
+        Instant retryAt = clock.instant().plus(Collections.max(List.of(pause, failure.retryAfter())));
+        return new ActionResults.Failure(String.valueOf(failure.getMessage()), !failure.isTransient(), retryAt);
+    }
+}

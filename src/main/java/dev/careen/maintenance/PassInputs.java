@@ -1,0 +1,61 @@
+package dev.careen.maintenance;
+
+import dev.careen.kube.cache.ClusterView;
+import dev.careen.kube.client.Connection;
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.maintenance.eviction.Evictions;
+import dev.careen.maintenance.model.ClusterPolicy;
+import dev.careen.maintenance.model.DrainSettings;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.step.ActionResults;
+import dev.careen.maintenance.step.DrainPreconditions;
+import dev.careen.maintenance.step.PassInput;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.service.Planners;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.reconcile.Poller;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+
+/** Reads what a pass looks at from the view and the pollers. It never calls the API server. */
+@Component
+final class PassInputs {
+    private final ClusterView view;
+    private final Planners planners;
+    private final Poller<ClusterPolicy> policies;
+    private final Ref policySource;
+    private final Evictions evictions;
+    private final DrainSettings settings;
+    private final Clock clock;
+
+    PassInputs(ClusterView view, Planners planners, Poller<ClusterPolicy> policies, Connection connection, Evictions evictions, DrainSettings settings, Clock clock) {
+        this.view = view;
+        this.planners = planners;
+        this.policies = policies;
+        this.policySource = new Ref("ConfigMap", connection.namespace(), ClusterPolicy.NAME);
+        this.evictions = evictions;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** A maintenance that the snapshot lacks is taken as deleted. */
+    PassInput read(String name, ActionResults results) {
+        DrainPreconditions preconditions = preconditions(name);
+        Snapshot cluster = preconditions instanceof DrainPreconditions.Met met ? met.planner().cluster() : view.snapshot();
+        PassInput.ViewState state = !view.isFresh() ? PassInput.ViewState.STALE : view.lag().isZero() ? PassInput.ViewState.CURRENT : PassInput.ViewState.LAGGING;
+        Maintenance maintenance = cluster.known(Maintenance.KIND).find(name).orElseGet(() -> Maintenance.deleted(name));
+        return new PassInput(maintenance, cluster, state, preconditions, evictions.attempts(), results, settings, clock.instant());
+    }
+
+    DrainPreconditions preconditions(String maintenance) {
+        ClusterPolicy policy = policies.peek().orElseGet(() -> new ClusterPolicy(policySource, "Everything is paused. " + policies.whyNotReady(), null));
+        try {
+            Planner planner = planners.currentNow();
+            return policy.pausing().<DrainPreconditions>map(DrainPreconditions.Unmet::new).orElseGet(() -> new DrainPreconditions.Met(planner, policy));
+        } catch (ViewUnavailable unavailable) {
+            return new DrainPreconditions.Unmet(new Wait(new Ref("Maintenance", "", maintenance), String.valueOf(unavailable.getMessage())));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.careen.maintenance.step;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.maintenance.marks.PodPatches;
+import dev.careen.maintenance.model.EvictionAttempt;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.order.EvictionDecision;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.surge.SurgeRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns the decisions about one node's pods into actions, and says what each pod waits for. */
+final class EvictionStep {
+    /** {@code deletions} are to be recorded in the status, and happen once they are. */
+    record Result(List<Action> actions, List<Wait> waits, List<MaintenanceStatus.Deletion> deletions) {}
+
+    private EvictionStep() {}
+
+    static Result decide(PassInput input, DrainContext context, List<EvictionDecision> decisions, boolean pastDeleteAfter) {
+        List<Action> actions = new ArrayList<>();
+        List<MaintenanceStatus.Deletion> deletions = new ArrayList<>();
+        for (EvictionDecision decision : decisions) {
+            Pod pod = decision.pod();
+            if (decision.step() == EvictionDecision.Step.SURGE) {
+                actions.add(new Action.PatchPod(pod, PodPatches.surge(pod, SurgeRules.markFor(pod, input.maintenance().name(), context))));
+            } else if (decision.step() == EvictionDecision.Step.EVICT && pastDeleteAfter && onlyDeletionIsLeft(input, pod)) {
+                // A dry run comes first, so that the status records only deletions that will happen.
+                var deletion = new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid());
+                boolean recorded = input.maintenance().status().deleted().contains(deletion);
+                if (!recorded && input.results().succeeded(Action.DeletePod.class, pod.uid())) {
+                    deletions.add(deletion);
+                } else {
+                    actions.add(new Action.DeletePod(pod, !recorded));
+                }
+            } else if (decision.step() == EvictionDecision.Step.EVICT) {
+                actions.add(new Action.Evict(pod, false));
+            }
+        }
+        List<Wait> waits = decisions.stream()
+                .sorted(comparing((EvictionDecision each) -> each.step() != EvictionDecision.Step.SURGE).thenComparing(each -> each.step() == EvictionDecision.Step.LATER))
+                .limit(NodeStatus.MOST_WAITS)
+                .map(decision -> new EvictionDecision(decision.pod(), decision.step(), explain(input, decision)).asWait())
+                .toList();
+        return new Result(actions, waits, deletions);
+    }
+
+    private static boolean onlyDeletionIsLeft(PassInput input, Pod pod) {
+        return input.attemptAt(pod).filter(EvictionAttempt::wasRefused).isPresent() && input.isDue(new Action.DeletePod(pod, true));
+    }
+
+    private static String explain(PassInput input, EvictionDecision decision) {
+        String uid = decision.pod().uid();
+        return switch (decision.step()) {
+            case SURGE -> input.results().failure(Action.PatchPod.class, uid).map(failure -> "cannot surge: " + failure.message()).orElse(decision.why());
+            case EVICT -> input.results().failure(Action.DeletePod.class, uid)
+                    .map(failure -> "is past deleteAfter, but Careen " + failure.message())
+                    .orElseGet(() -> refusalOf(input, decision.pod()).orElse(decision.why()));
+            case WAIT, LATER -> decision.why();
+        };
+    }
+
+    private static Optional<String> refusalOf(PassInput input, Pod pod) {
+        List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, input.cluster());
+        if (budgets.size() > 1) {
+            return Optional.of("cannot be evicted: the PodDisruptionBudgets " + budgets.stream().map(budget -> budget.meta().key()).collect(joining(" and ")) + " overlap on it.");
+        }
+        boolean byOthers = input.attemptAt(pod).filter(attempt -> attempt.outcome() == EvictionAttempt.Outcome.REFUSED).isPresent();
+        if (!byOthers && budgets.size() == 1 && !PdbEvaluation.allowsNow(budgets.get(0), pod)) {
+            return Optional.of("waits for its budget. " + PdbEvaluation.describe(budgets.get(0)));
+        }
+        return input.attemptAt(pod).map(EvictionAttempt::explanation).filter(why -> !why.isEmpty()).map(why -> "cannot be evicted yet: " + why);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.careen.maintenance.step;
+
+import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.marks.NodePatches;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.plan.result.Wait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Records that a node is back in service, once {@link MarkReconciler} has removed its marks. A node that was deleted, or
+ * replaced by a new one of the same name, counts as released.
+ */
+final class ReleaseStep {
+    record Result(MaintenanceStatus status, List<Action> actions) {}
+
+    private ReleaseStep() {}
+
+    static Result decide(PassInput input, MaintenanceStatus status) {
+        Set<String> asked = input.maintenance().released();
+        List<String> released = new ArrayList<>(status.released());
+        List<String> queued = new ArrayList<>();
+        for (String name : status.queued()) {
+            (asked.contains(name) || isGone(input, name) ? released : queued).add(name);
+        }
+        List<Action> reads = new ArrayList<>();
+        List<NodeStatus> out = new ArrayList<>();
+        for (NodeStatus entry : status.out()) {
+            String name = entry.name();
+            boolean unmarked = asked.contains(name) && !bearsMarks(input, name);
+            if (isGone(input, name)) {
+                released.add(name);
+            } else if (entry.is(NodePhase.Released) || isReplaced(input, entry) || (unmarked && wasJustRead(input, name))) {
+                whyStillOut(input, entry).ifPresentOrElse(why -> out.add(entry.in(NodePhase.Released, List.of(why))), () -> released.add(name));
+            } else {
+                out.add(asked.contains(name) ? entry.waiting("is being returned to service.") : entry);
+                if (unmarked) {
+                    reads.add(new Action.ReadNode(name));
+                }
+            }
+        }
+        return new Result(status.withNodes(queued, out, released), reads);
+    }
+
+    private static Optional<Wait> whyStillOut(PassInput input, NodeStatus entry) {
+        boolean ready = input.seesNodes() && input.node(entry.name()).filter(Node::isReady).isPresent();
+        return ready ? Optional.empty() : Optional.of(entry.about("is not Ready yet."));
+    }
+
+    private static boolean bearsMarks(PassInput input, String name) {
+        String maintenance = input.maintenance().name();
+        return input.node(name)
+                .filter(node -> NodePatches.obstacleToUndo(node, maintenance).isPresent() || NodePatches.unheld(node, maintenance, false).isPresent())
+                .isPresent();
+    }
+
+    private static boolean wasJustRead(PassInput input, String node) {
+        return input.results().succeeded(Action.PatchNode.class, node) || input.results().succeeded(Action.ReadNode.class, node);
+    }
+
+    private static boolean isGone(PassInput input, String node) {
+        return input.seesNodes() && input.node(node).isEmpty();
+    }
+
+    private static boolean isReplaced(PassInput input, NodeStatus entry) {
+        return input.seesNodes() && input.node(entry.name()).filter(node -> !node.meta().uid().equals(entry.uid())).isPresent();
+    }
+}

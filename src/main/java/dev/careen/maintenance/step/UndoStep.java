@@ -1,0 +1,34 @@
+package dev.careen.maintenance.step;
+
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.model.NodeStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Removes every mark of a deleted maintenance, and then its finalizer. */
+final class UndoStep {
+    private UndoStep() {}
+
+    static PassResult decide(PassInput input) {
+        Maintenance maintenance = input.maintenance();
+        MarkReconciler.Result marks = MarkReconciler.decide(input, Map.of());
+        List<String> finalizers = maintenance.meta().finalizers();
+        List<String> out = maintenance.status().out().stream().map(NodeStatus::name).toList();
+        Stream<Action> actions;
+        if (!marks.settled() || out.stream().anyMatch(marks.trouble()::containsKey)) {
+            actions = marks.actions().stream();
+        } else if (!finalizers.contains(Maintenance.FINALIZER)) {
+            return PassResult.NOTHING;
+        } else if (!out.stream().allMatch(node -> input.results().succeeded(Action.ReadNode.class, node))) {
+            actions = out.stream().map(Action.ReadNode::new);
+        } else {
+            actions = Stream.of(new Action.SetFinalizers(maintenance.name(), finalizers.stream().filter(name -> !name.equals(Maintenance.FINALIZER)).toList()));
+        }
+        Optional<MaintenanceStatus> status = Optional.of(marks.addTroubleTo(MarkReconciler.withoutTrouble(maintenance.status(), maintenance)))
+                .filter(next -> !marks.trouble().isEmpty() && maintenance.unreadable().isEmpty() && !next.equals(maintenance.status()));
+        return PassResult.of(actions.filter(input::isDue).toList(), status, Optional.of(Pass.WHILE_WAITING));
+    }
+}
