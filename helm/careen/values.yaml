@@ -14,7 +14,8 @@ features:
   # Carries out maintenances: patches nodes and evicts pods.
   drain:
     enabled: true
-  # Patches pods. An admission policy confines that to the label pod-template-hash and Careen's own annotations.
+  # Patches pods. An admission policy confines that to the label pod-template-hash, Careen's own annotations and
+  # giving a surged pod its owner back.
   surge:
     enabled: true
   # Deletes pods, for maintenances that set deleteAfter.

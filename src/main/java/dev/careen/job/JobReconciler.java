@@ -56,7 +56,7 @@ final class JobReconciler implements Reconciler {
         this.runner = runner;
         this.events = events;
         this.clock = clock;
-        this.leadership = settings.enabled() ? leases.standFor("careen-jobs") : () -> false;
+        this.leadership = settings.enabled() ? leases.electFor("careen-jobs") : () -> false;
         if (settings.enabled()) {
             Loop loop = loops.add("jobs", leadership, this);
             view.require(Job.KIND, JobPod.KIND);

@@ -47,7 +47,7 @@ final class BalancerReconciler implements Reconciler {
         this.pool = Pool.of(settings.pool());
         this.view = view;
         this.passes = () -> new BalancerSync(balancer, calls, parallel, events);
-        this.leadership = settings.enabled() ? leases.standFor("careen-load-balancer") : () -> false;
+        this.leadership = settings.enabled() ? leases.electFor("careen-load-balancer") : () -> false;
         if (settings.enabled()) {
             Loop loop = loops.add("load-balancer", leadership, this);
             view.require(Node.KIND, BalancedService.KIND);

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * One pass over every Service and node, in an order that a crash cannot spoil: a Service has its finalizer, and a node
+ * One pass over every Service and node, in an order that is safe at any crash: a Service has its finalizer, and a node
  * its mark, before traffic flows; an address is published, a finalizer removed and a node called drained only after the
  * balancer has taken the change. A write that fails holds up no other, since a drain may be waiting on this pass.
  */

@@ -39,7 +39,8 @@ final class ActionRunner {
     private final PodRemover pods;
     private final Events events;
     private final Clock clock;
-    private final DeduplicatingLogger problems = new DeduplicatingLogger(ActionRunner.class, "Carrying out a maintenance");
+    private final DeduplicatingLogger problems =
+            new DeduplicatingLogger(ActionRunner.class, "Carrying out a maintenance");
 
     ActionRunner(ClusterView view, ParallelCalls parallel, PodRemover pods, Events events, Clock clock) {
         this.view = view;
@@ -49,10 +50,19 @@ final class ActionRunner {
         this.clock = clock;
     }
 
-    /** {@code evicted} hears of each eviction's answer, and is told whether another waits on it. */
+    /** {@code evicted} is called after each eviction's answer, with whether another waits on it. */
     ActionResults run(List<Action> actions, PassInput input, KubeApi api, Consumer<Boolean> evicted) {
-        pods.evict(actions.stream().filter(Action.Evict.class::isInstance).map(Action.Evict.class::cast).toList(), input, api, evicted);
-        List<Action> calls = actions.stream().filter(action -> !(action instanceof Action.Evict)).toList();
+        pods.evict(
+                actions.stream()
+                        .filter(Action.Evict.class::isInstance)
+                        .map(Action.Evict.class::cast)
+                        .toList(),
+                input,
+                api,
+                evicted);
+        List<Action> calls = actions.stream()
+                .filter(action -> !(action instanceof Action.Evict))
+                .toList();
         Map<Action, ActionResults.Failure> failed = new ConcurrentHashMap<>();
         parallel.forEach(calls, action -> {
             try {
@@ -61,18 +71,28 @@ final class ActionRunner {
                 failed.put(action, describe(action, failure));
             }
         });
-        return input.results().after(calls.stream().filter(action -> !failed.containsKey(action)).toList(), failed, clock.instant());
+        return input.results()
+                .after(
+                        calls.stream()
+                                .filter(action -> !failed.containsKey(action))
+                                .toList(),
+                        failed,
+                        clock.instant());
     }
 
     private void call(Action action, Maintenance maintenance, KubeApi api) {
         if (action instanceof Action.PatchNode write) {
             patch(Node.KIND, Resource.NODES.named(write.target()), write.patch(), api);
         } else if (action instanceof Action.PublishConditions write) {
-            view.observe(Node.KIND, api.strategicPatch(Resource.NODES.named(write.target()).sub("status"), write.patch()));
+            view.observe(
+                    Node.KIND,
+                    api.strategicPatch(Resource.NODES.named(write.target()).sub("status"), write.patch()));
         } else if (action instanceof Action.ReadNode) {
             api.find(Resource.NODES.named(action.target())).ifPresent(json -> view.observe(Node.KIND, json));
         } else if (action instanceof Action.ListPodsOnNode) {
-            api.list(Resource.PODS.all().with("fieldSelector", "spec.nodeName=" + action.target()), json -> view.observe(Pod.KIND, json));
+            api.list(
+                    Resource.PODS.all().with("fieldSelector", "spec.nodeName=" + action.target()),
+                    json -> view.observe(Pod.KIND, json));
         } else if (action instanceof Action.ListMaintenances) {
             api.list(Resource.MAINTENANCES.all(), json -> view.observe(Maintenance.KIND, json));
         } else if (action instanceof Action.SetFinalizers write) {
@@ -91,7 +111,11 @@ final class ActionRunner {
         patch.withObject("/metadata").set("finalizers", Json.tree(finalizers));
         patch(Maintenance.KIND, maintenance.address(), patch, api);
         if (!finalizers.contains(Maintenance.FINALIZER)) {
-            events.normal(Resource.MAINTENANCES, maintenance, "Undone", "Maintenance " + maintenance.name() + " was deleted, and its marks are undone");
+            events.normal(
+                    Resource.MAINTENANCES,
+                    maintenance,
+                    "Undone",
+                    "Maintenance " + maintenance.name() + " was deleted, and its marks are undone");
         }
     }
 
@@ -109,10 +133,13 @@ final class ActionRunner {
 
     private ActionResults.Failure describe(Action action, ApiFailure failure) {
         if (failure.isConflict() || failure.isNotFound()) {
-            return new ActionResults.Failure("", false, clock.instant().plus(failure.isConflict() ? Duration.ZERO : AFTER_FAULT));
+            return new ActionResults.Failure(
+                    "", false, clock.instant().plus(failure.isConflict() ? Duration.ZERO : AFTER_FAULT));
         }
         problems.raise(failure);
-        Duration pause = failure.isTransient() ? AFTER_FAULT : action instanceof Action.PublishConditions ? WITHOUT_CONDITIONS : AFTER_REFUSAL;
+        Duration pause = failure.isTransient()
+                ? AFTER_FAULT
+                : action instanceof Action.PublishConditions ? WITHOUT_CONDITIONS : AFTER_REFUSAL;
         Instant retryAt = clock.instant().plus(Collections.max(List.of(pause, failure.retryAfter())));
         return new ActionResults.Failure(String.valueOf(failure.getMessage()), !failure.isTransient(), retryAt);
     }

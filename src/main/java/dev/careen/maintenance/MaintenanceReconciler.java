@@ -50,8 +50,16 @@ final class MaintenanceReconciler implements Reconciler {
     private final MaintenanceWakeups wakeups;
     private final Map<String, Remembered> remembered = new HashMap<>();
 
-    MaintenanceReconciler(ClusterView view, KubeApi api, PassInputs inputs, ActionRunner runner, StatusWriter statuses, Leases leases, Loops loops, Poller<ClusterPolicy> policies) {
-        Leadership leadership = leases.standFor(Leases.MAIN);
+    MaintenanceReconciler(
+            ClusterView view,
+            KubeApi api,
+            PassInputs inputs,
+            ActionRunner runner,
+            StatusWriter statuses,
+            Leases leases,
+            Loops loops,
+            Poller<ClusterPolicy> policies) {
+        Leadership leadership = leases.electFor(Leases.MAIN);
         this.view = view;
         this.service = api.onlyWhile(leadership::holds);
         this.inputs = inputs;
@@ -78,7 +86,10 @@ final class MaintenanceReconciler implements Reconciler {
     /** Passes follow each other at once for as long as each changes something. */
     @Override
     public Optional<Duration> reconcile(String name) {
-        remembered.computeIfPresent(name, (any, last) -> new Remembered(last.uid(), last.memory(), last.results().later()));
+        remembered.computeIfPresent(
+                name,
+                (any, last) ->
+                        new Remembered(last.uid(), last.memory(), last.results().later()));
         for (int passes = 0; passes < MOST_PASSES; passes++) {
             Optional<Duration> next = pass(name);
             if (next.filter(Duration::isZero).isEmpty()) {
@@ -107,12 +118,16 @@ final class MaintenanceReconciler implements Reconciler {
         PassResult result = Pass.decide(input, last.uid().equals(uid) ? last.memory() : PassMemory.NONE);
         wakeups.follow(maintenance, result.namespaces());
 
-        KubeApi api = service.auditedAs((uid.isEmpty() ? "careen" : maintenance.requestedBy()) + " (maintenance " + name + ")");
+        KubeApi api = service.auditedAs(
+                (uid.isEmpty() ? "careen" : maintenance.requestedBy()) + " (maintenance " + name + ")");
         ActionResults results = runner.run(result.actions(), input, api, urgent -> wakeups.afterEviction(name, urgent));
         remembered.put(name, new Remembered(uid, result.memory(), results));
         result.status().ifPresent(status -> statuses.write(maintenance, status, api));
 
-        boolean changed = results.isProgressAfter(last.results()) || result.status().filter(status -> status.isMilestoneAfter(maintenance.status())).isPresent();
+        boolean changed = results.isProgressAfter(last.results())
+                || result.status()
+                        .filter(status -> status.isMilestoneAfter(maintenance.status()))
+                        .isPresent();
         return changed ? Optional.of(Duration.ZERO) : result.lookAgain();
     }
 
@@ -120,6 +135,8 @@ final class MaintenanceReconciler implements Reconciler {
     private boolean hasLeftMarks(String name) {
         return Names.isSubdomain(name)
                 && keys().contains(name)
-                && service.find(Resource.MAINTENANCES.named(name)).map(json -> view.observe(Maintenance.KIND, json)).isEmpty();
+                && service.find(Resource.MAINTENANCES.named(name))
+                        .map(json -> view.observe(Maintenance.KIND, json))
+                        .isEmpty();
     }
 }

@@ -41,14 +41,23 @@ final class MaintenanceWakeups {
         view.onChange(Maintenance.KIND, Listener.ofEither(maintenance -> loop.wake(maintenance.name())));
         view.onChange(Node.KIND, Listener.ofEither(node -> node.markedBy().forEach(this::wakeSoon)));
         view.onChange(Pod.KIND, Listener.ofEither(this::podChanged));
-        view.onChange(PodDisruptionBudget.KIND, Listener.ofEither(budget -> interestedIn(budget.namespace()).forEach(loop::wake)));
+        view.onChange(
+                PodDisruptionBudget.KIND,
+                Listener.ofEither(budget -> interestedIn(budget.namespace()).forEach(loop::wake)));
         view.onRefill(kind -> loop.wakeAll());
         policies.onChange(loop::wakeAll);
     }
 
     void follow(Maintenance maintenance, Set<String> namespaces) {
-        int podsLeft = maintenance.status().in(NodePhase.Draining).mapToInt(node -> node.total() - node.gone()).sum();
-        interests.put(maintenance.name(), new Interest(namespaces, Collections.max(List.of(SHORTEST_BURST, BURST_PER_POD.multipliedBy(podsLeft)))));
+        int podsLeft = maintenance
+                .status()
+                .in(NodePhase.Draining)
+                .mapToInt(node -> node.total() - node.gone())
+                .sum();
+        interests.put(
+                maintenance.name(),
+                new Interest(
+                        namespaces, Collections.max(List.of(SHORTEST_BURST, BURST_PER_POD.multipliedBy(podsLeft)))));
     }
 
     void forget(String name) {
@@ -75,7 +84,9 @@ final class MaintenanceWakeups {
 
     /** Then the node may be drained, or the next wave due. */
     private static boolean wasLastToStop(Pod pod, Snapshot cluster) {
-        return pod.meta().isTerminating() && cluster.of(Pod.KIND).by(Pod.BY_NODE, pod.node()).stream().noneMatch(other -> other.meta().isTerminating());
+        return pod.meta().isTerminating()
+                && cluster.of(Pod.KIND).by(Pod.BY_NODE, pod.node()).stream()
+                        .noneMatch(other -> other.meta().isTerminating());
     }
 
     private void wakeSoon(String name) {
@@ -84,6 +95,8 @@ final class MaintenanceWakeups {
     }
 
     private Stream<String> interestedIn(String namespace) {
-        return interests.entrySet().stream().filter(each -> each.getValue().namespaces().contains(namespace)).map(Map.Entry::getKey);
+        return interests.entrySet().stream()
+                .filter(each -> each.getValue().namespaces().contains(namespace))
+                .map(Map.Entry::getKey);
     }
 }

@@ -30,7 +30,14 @@ final class PassInputs {
     private final DrainSettings settings;
     private final Clock clock;
 
-    PassInputs(ClusterView view, Planners planners, Poller<ClusterPolicy> policies, Connection connection, Evictions evictions, DrainSettings settings, Clock clock) {
+    PassInputs(
+            ClusterView view,
+            Planners planners,
+            Poller<ClusterPolicy> policies,
+            Connection connection,
+            Evictions evictions,
+            DrainSettings settings,
+            Clock clock) {
         this.view = view;
         this.planners = planners;
         this.policies = policies;
@@ -43,19 +50,29 @@ final class PassInputs {
     /** A maintenance that the snapshot lacks is taken as deleted. */
     PassInput read(String name, ActionResults results) {
         DrainPreconditions preconditions = preconditions(name);
-        Snapshot cluster = preconditions instanceof DrainPreconditions.Met met ? met.planner().cluster() : view.snapshot();
-        PassInput.ViewState state = !view.isFresh() ? PassInput.ViewState.STALE : view.lag().isZero() ? PassInput.ViewState.CURRENT : PassInput.ViewState.LAGGING;
+        Snapshot cluster = preconditions instanceof DrainPreconditions.Met met
+                ? met.planner().cluster()
+                : view.snapshot();
+        PassInput.ViewState state = !view.isFresh()
+                ? PassInput.ViewState.STALE
+                : view.lag().isZero() ? PassInput.ViewState.CURRENT : PassInput.ViewState.LAGGING;
         Maintenance maintenance = cluster.known(Maintenance.KIND).find(name).orElseGet(() -> Maintenance.deleted(name));
-        return new PassInput(maintenance, cluster, state, preconditions, evictions.attempts(), results, settings, clock.instant());
+        return new PassInput(
+                maintenance, cluster, state, preconditions, evictions.attempts(), results, settings, clock.instant());
     }
 
     DrainPreconditions preconditions(String maintenance) {
-        ClusterPolicy policy = policies.peek().orElseGet(() -> new ClusterPolicy(policySource, "Everything is paused. " + policies.whyNotReady(), null));
+        ClusterPolicy policy = policies.peek()
+                .orElseGet(
+                        () -> new ClusterPolicy(policySource, "Everything is paused. " + policies.whyNotReady(), null));
         try {
             Planner planner = planners.currentNow();
-            return policy.pausing().<DrainPreconditions>map(DrainPreconditions.Unmet::new).orElseGet(() -> new DrainPreconditions.Met(planner, policy));
+            return policy.pausing()
+                    .<DrainPreconditions>map(DrainPreconditions.Unmet::new)
+                    .orElseGet(() -> new DrainPreconditions.Met(planner, policy));
         } catch (ViewUnavailable unavailable) {
-            return new DrainPreconditions.Unmet(new Wait(new Ref("Maintenance", "", maintenance), String.valueOf(unavailable.getMessage())));
+            return new DrainPreconditions.Unmet(
+                    new Wait(new Ref("Maintenance", "", maintenance), String.valueOf(unavailable.getMessage())));
         }
     }
 }

@@ -43,12 +43,21 @@ final class PodRemover {
 
     void evict(List<Action.Evict> actions, PassInput input, KubeApi api, Consumer<Boolean> answered) {
         Maintenance maintenance = input.maintenance();
-        Map<Boolean, List<Pod>> byUndo = actions.stream().collect(partitioningBy(Action.Evict::undo, mapping(Action.Evict::pod, toList())));
+        Map<Boolean, List<Pod>> byUndo =
+                actions.stream().collect(partitioningBy(Action.Evict::undo, mapping(Action.Evict::pod, toList())));
         evictions.send(
                 byUndo.getOrDefault(false, List.of()),
                 input.cluster(),
-                new Evictions.Order(api, graceOf(maintenance), pod -> stillDrains(maintenance, pod), pod -> announce(maintenance, pod, api), answered));
-        evictions.send(byUndo.getOrDefault(true, List.of()), input.cluster(), new Evictions.Order(api, null, pod -> true, pod -> {}, answered));
+                new Evictions.Order(
+                        api,
+                        graceOf(maintenance),
+                        pod -> stillDrains(maintenance, pod),
+                        pod -> announce(maintenance, pod, api),
+                        answered));
+        evictions.send(
+                byUndo.getOrDefault(true, List.of()),
+                input.cluster(),
+                new Evictions.Order(api, null, pod -> true, pod -> {}, answered));
     }
 
     void delete(Action.DeletePod action, Maintenance maintenance, KubeApi api) {
@@ -60,20 +69,32 @@ final class PodRemover {
             announce(maintenance, pod, api);
             String actor = maintenance.requestedBy() + " (deleteAfter of maintenance " + maintenance.name() + ")";
             view.observe(Pod.KIND, api.auditedAs(actor).delete(pod.address(), options));
-            events.warning(Resource.MAINTENANCES, maintenance, "PodDeleted", "Deleted " + pod.ref() + ", which eviction could not move within deleteAfter");
+            events.warning(
+                    Resource.MAINTENANCES,
+                    maintenance,
+                    "PodDeleted",
+                    "Deleted " + pod.ref() + ", which eviction could not move within deleteAfter");
         }
     }
 
     private boolean stillDrains(Maintenance maintenance, Pod pod) {
         String name = maintenance.name();
         Snapshot cluster = view.snapshot();
-        return cluster.of(Node.KIND).find(pod.node()).filter(node -> node.cordoned() && node.heldBy().equals(name)).isPresent()
-                && cluster.of(Maintenance.KIND).find(name).filter(latest -> latest.unreadable().isEmpty() && latest.draining().anyMatch(pod.node()::equals)).isPresent()
+        return cluster.of(Node.KIND)
+                        .find(pod.node())
+                        .filter(node -> node.cordoned() && node.heldBy().equals(name))
+                        .isPresent()
+                && cluster.of(Maintenance.KIND)
+                        .find(name)
+                        .filter(latest -> latest.unreadable().isEmpty()
+                                && latest.draining().anyMatch(pod.node()::equals))
+                        .isPresent()
                 && inputs.preconditions(name) instanceof DrainPreconditions.Met;
     }
 
     private void announce(Maintenance maintenance, Pod pod, KubeApi api) {
-        boolean ourJob = pod.owner().filter(owner -> owner.is(Resource.JOBS))
+        boolean ourJob = pod.owner()
+                .filter(owner -> owner.is(Resource.JOBS))
                 .flatMap(owner -> view.snapshot().of(Workload.JOBS).find(pod.namespace(), owner.name()))
                 .map(Workload::job)
                 .filter(JobFailurePolicy::isRunByCareen)

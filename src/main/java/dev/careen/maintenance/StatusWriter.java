@@ -37,10 +37,13 @@ final class StatusWriter {
     void write(Maintenance maintenance, MaintenanceStatus status, KubeApi api) {
         JsonNode patch = maintenance.meta().guardedPatch().set("status", Json.tree(status));
         view.observe(Maintenance.KIND, api.mergePatch(maintenance.address().sub("status"), patch));
-        Map<String, NodePhase> before = maintenance.status().out().stream().collect(toMap(NodeStatus::name, NodeStatus::phase, (first, same) -> first));
+        Map<String, NodePhase> before = maintenance.status().out().stream()
+                .collect(toMap(NodeStatus::name, NodeStatus::phase, (first, same) -> first));
         for (NodeStatus node : status.out()) {
             if (before.remove(node.name()) != node.phase()) {
-                String cause = node.is(NodePhase.Failed) && !node.waitingOn().isEmpty() ? ": " + node.waitingOn().get(0).message() : "";
+                String cause = node.is(NodePhase.Failed) && !node.waitingOn().isEmpty()
+                        ? ": " + node.waitingOn().get(0).message()
+                        : "";
                 announce(maintenance, node.name(), node.phase(), cause);
             }
         }
@@ -57,7 +60,8 @@ final class StatusWriter {
     }
 
     private void announce(Maintenance maintenance, String name, NodePhase phase, String cause) {
-        String message = "Node %s is %s in maintenance %s by %s%s".formatted(name, phase, maintenance.name(), maintenance.requestedBy(), cause);
+        String message = "Node %s is %s in maintenance %s by %s%s"
+                .formatted(name, phase, maintenance.name(), maintenance.requestedBy(), cause);
         LOG.info("{}", Text.oneLine(message));
         BiConsumer<Resource, KubeObject> record = (resource, object) -> {
             if (phase == NodePhase.Failed) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Deletes garbage, a bounded batch at a bounded rate, and each pod by its UID. */
+/** Deletes collectable pods, a bounded batch at a bounded rate, and each pod by its UID. */
 @Component
 final class Collector {
     private static final int BATCH = 1000;
@@ -84,7 +84,7 @@ final class Collector {
     private void remove(KubeApi api, CollectablePod garbage) {
         Pod pod = garbage.pod();
         if (!pod.isTerminal()) {
-            // No kubelet will say that it has ended, and its owner must hear that before it goes.
+            // No kubelet will say that it has ended, and its owner must see that before it is deleted.
             api.strategicPatch(pod.address().sub("status"), failedStatus(garbage));
         }
         api.delete(pod.address(), DeleteOptions.ofUid(pod.uid()).withGrace(0L));

@@ -29,7 +29,7 @@ final class ScheduledCollection implements Reconciler {
         this.settings = settings;
         this.collector = collector;
         this.api = api;
-        this.leadership = leases.standFor(Leases.MAIN);
+        this.leadership = leases.electFor(Leases.MAIN);
         loops.add("pod-gc", leadership, this);
     }
 

@@ -30,7 +30,7 @@ class QuotaConfiguration {
         view.require(ResourceQuota.KIND, LimitRange.KIND, Pod.KIND, PriorityClass.KIND, RuntimeClass.KIND);
         view.require(Namespace.KIND, Node.KIND, Workload.REPLICA_SETS, Workload.JOBS);
         if (settings.replenish()) {
-            new Replenisher(view, counter, api, leases.standFor(Leases.MAIN), clock).runIn(loops);
+            new Replenisher(view, counter, api, leases.electFor(Leases.MAIN), clock).runIn(loops);
         }
     }
 }

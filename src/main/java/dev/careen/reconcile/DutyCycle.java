@@ -5,9 +5,9 @@ import java.time.Instant;
 
 /** Keeps a long computation to a share of its thread's time, by resting between its steps. */
 public final class DutyCycle {
-    private static final Duration SHORTEST_STINT = Duration.ofMillis(20);
+    private static final Duration SHORTEST_WORK = Duration.ofMillis(20);
     /** Any more is a frozen process or a clock that jumped, not work. */
-    private static final Duration LONGEST_STINT = Duration.ofSeconds(2);
+    private static final Duration LONGEST_WORK = Duration.ofSeconds(2);
 
     private final double restPerWork;
     private final Timing timing;
@@ -22,11 +22,11 @@ public final class DutyCycle {
     /** Tells whether the thread may go on. */
     public boolean restIfDue() {
         Duration worked = Duration.between(began, timing.now()).abs();
-        if (worked.compareTo(SHORTEST_STINT) < 0) {
+        if (worked.compareTo(SHORTEST_WORK) < 0) {
             return true;
         }
-        long stint = Math.min(worked.toMillis(), LONGEST_STINT.toMillis());
-        boolean mayGoOn = timing.pause(Duration.ofMillis(Math.round(stint * restPerWork)));
+        long work = Math.min(worked.toMillis(), LONGEST_WORK.toMillis());
+        boolean mayGoOn = timing.pause(Duration.ofMillis(Math.round(work * restPerWork)));
         began = timing.now();
         return mayGoOn;
     }

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Records Kubernetes Events in the background. They are a courtesy: a repeat, or one that cannot be written, is dropped. */
+/** Records Kubernetes Events in the background. Nothing depends on them, so a repeat, or one that cannot be written, is dropped. */
 @Component
 public final class Events implements AutoCloseable {
     private final KubeApi api;

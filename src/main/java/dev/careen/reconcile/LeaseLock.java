@@ -48,7 +48,7 @@ final class LeaseLock implements Lock, Leadership {
         this.name = name;
         this.identity = identity;
         this.term = term;
-        this.problems = new DeduplicatingLogger(LeaseLock.class, "Standing for the Lease " + describe());
+        this.problems = new DeduplicatingLogger(LeaseLock.class, "Acquiring the Lease " + describe());
     }
 
     @Override
@@ -76,7 +76,7 @@ final class LeaseLock implements Lock, Leadership {
                             date(spec, "renewTime"),
                             Json.integer(spec, "leaseTransitions", 0));
         } catch (ApiFailure failure) {
-            complain(failure, failure.isNotFound());
+            logUnexpected(failure, failure.isNotFound());
             throw new ApiException(failure.status(), failure.getMessage());
         }
     }
@@ -122,7 +122,7 @@ final class LeaseLock implements Lock, Leadership {
         try {
             metadata = call.apply(lease).path("metadata");
         } catch (ApiFailure failure) {
-            complain(failure, failure.isConflict());
+            logUnexpected(failure, failure.isConflict());
             return false;
         }
         problems.clear();
@@ -133,7 +133,7 @@ final class LeaseLock implements Lock, Leadership {
         return true;
     }
 
-    private void complain(ApiFailure failure, boolean expected) {
+    private void logUnexpected(ApiFailure failure, boolean expected) {
         if (!expected && !failure.isTransient()) {
             problems.raise(failure);
         }

@@ -16,10 +16,10 @@ import java.util.concurrent.Executors;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
-/** Stands for Leases in the service's namespace, again after each loss, and hands them over when the service stops. */
+/** Runs leader election for Leases in the service's namespace, again after each loss, and hands them over when the service stops. */
 @Component
 public final class Leases implements SmartLifecycle {
-    /** The Lease of maintenances, and of every chore without one of its own. */
+    /** The Lease of maintenances, and of every background task without one of its own. */
     public static final String MAIN = "careen";
 
     /** Stops before the web server does, which may wait for requests. */
@@ -40,7 +40,7 @@ public final class Leases implements SmartLifecycle {
     }
 
     /** To be called while the application is put together. */
-    public synchronized Leadership standFor(String lease) {
+    public synchronized Leadership electFor(String lease) {
         return locks.computeIfAbsent(lease, name -> {
             KubeApi api = connection.asService().within(settings.term().dividedBy(2));
             var lock = new LeaseLock(api, connection.namespace(), name, identity, settings.term());

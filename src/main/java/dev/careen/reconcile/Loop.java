@@ -31,7 +31,7 @@ public final class Loop {
     /** Keys whose last pass failed, with when the next may begin. Events do not cut a backoff short. */
     private final Map<String, Long> notBefore = new ConcurrentHashMap<>();
 
-    private final Map<String, DeduplicatingLogger> complaints = new ConcurrentHashMap<>();
+    private final Map<String, DeduplicatingLogger> loggers = new ConcurrentHashMap<>();
     private volatile boolean resyncDue = true;
     private long resyncedAt;
 
@@ -83,7 +83,7 @@ public final class Loop {
                 reconciler.keys().forEach(this::wake);
             } catch (RuntimeException failure) {
                 resyncDue = true;
-                complaintAbout("").raise(failure);
+                loggerFor("").raise(failure);
             }
         }
     }
@@ -118,7 +118,7 @@ public final class Loop {
             reconciler.reconcile(key).ifPresent(delay -> wake(key, delay));
             backoff.forget(key);
             notBefore.remove(key);
-            Optional.ofNullable(complaints.remove(key)).ifPresent(DeduplicatingLogger::clear);
+            Optional.ofNullable(loggers.remove(key)).ifPresent(DeduplicatingLogger::clear);
         } catch (RuntimeException failure) {
             Duration delay = backoff.when(key);
             if (failure instanceof ApiFailure refusal && refusal.retryAfter().compareTo(delay) > 0) {
@@ -129,13 +129,13 @@ public final class Loop {
             boolean routine = failure instanceof ViewUnavailable
                     || (failure instanceof ApiFailure refusal && refusal.isConflict());
             if (!routine && !threads.isShutdown()) {
-                complaintAbout(key).raise(failure);
+                loggerFor(key).raise(failure);
             }
         }
     }
 
-    private DeduplicatingLogger complaintAbout(String key) {
-        return complaints.computeIfAbsent(
+    private DeduplicatingLogger loggerFor(String key) {
+        return loggers.computeIfAbsent(
                 key, any -> new DeduplicatingLogger(Loop.class, ("Reconciling " + name + " " + key).strip()));
     }
 }

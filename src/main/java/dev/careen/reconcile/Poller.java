@@ -91,7 +91,7 @@ public final class Poller<T> implements SmartLifecycle {
         return new PollerStatus(value != null, lastSuccess != null || graceOver, failures, lastError, lastSuccess);
     }
 
-    /** Whether the loop still turns, however its fetches end. */
+    /** Whether the loop still runs, however its fetches end. */
     public boolean isAlive() {
         return timing.now()
                 .isBefore(heartbeat
@@ -100,7 +100,7 @@ public final class Poller<T> implements SmartLifecycle {
                         .plus(HEARTBEAT_SLACK));
     }
 
-    /** Hears when the value changes, appears or is withheld. */
+    /** The listener is called when the value changes, appears or is withheld. */
     public void onChange(Runnable listener) {
         listeners.add(listener);
     }

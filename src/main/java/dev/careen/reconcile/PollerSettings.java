@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param interval from the end of one fetch to the start of the next
  * @param failureThreshold this many failures in a row withhold the value
  * @param bootstrapRetries how often a read tries while the poller has never been ready
- * @param bootstrapGracePeriod how long after the first read others are still that patient
+ * @param bootstrapGracePeriod how long after the first read other reads still retry
  * @param timeout a fetch that takes longer has failed
  */
 @ConfigurationProperties(prefix = "careen.poller", ignoreUnknownFields = false)

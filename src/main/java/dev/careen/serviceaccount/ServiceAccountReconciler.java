@@ -42,7 +42,7 @@ final class ServiceAccountReconciler implements Reconciler {
         this.view = view;
         this.api = api;
         this.parallel = parallel;
-        Loop loop = loops.add("service-accounts", leases.standFor(Leases.MAIN), this);
+        Loop loop = loops.add("service-accounts", leases.electFor(Leases.MAIN), this);
         view.require(Namespace.KIND, ACCOUNTS);
         view.onChange(Namespace.KIND, Listener.ofEither(namespace -> loop.wake(namespace.name())));
         view.onChange(ACCOUNTS, (before, after) -> {

@@ -45,7 +45,11 @@ public final class Json {
     /** Also null if it has a field that the type lacks, which would be lost if the value were written again. */
     public static <T> @Nullable T readWholeOrNull(@Nullable String text, Class<T> type) {
         try {
-            return text == null ? null : MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).readValue(text);
+            return text == null
+                    ? null
+                    : MAPPER.readerFor(type)
+                            .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                            .readValue(text);
         } catch (JacksonException malformed) {
             return null;
         }

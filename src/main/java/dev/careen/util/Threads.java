@@ -33,10 +33,10 @@ public final class Threads {
     }
 
     /** Interrupts the pool's work, and gives it a moment to end. */
-    public static void stop(ExecutorService pool, Duration patience) {
+    public static void stop(ExecutorService pool, Duration timeout) {
         pool.shutdownNow();
         try {
-            pool.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+            pool.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
         }

@@ -40,7 +40,7 @@ class SecurityConfiguration {
         RequestMatcher api = PathPatternRequestMatcher.pathPattern("/api/**");
         RequestMatcher closedEndpoints =
                 EndpointRequest.toAnyEndpoint().excluding("health").excludingLinks();
-        // There are no cookies to ride on, and without tokens the Origin is checked, so no CSRF token is needed.
+        // No cookies are used, and without tokens the Origin is checked, so no CSRF token is needed.
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Rolls a pool with surge while the network lies, and the service and the API server are killed. A seed fixes the
+ * Rolls a pool with surge while calls fail, and the service and the API server are killed. A seed fixes the
  * request and the odds; the timing still differs from run to run. {@code -Dfaults.seeds=100} is the long run.
  */
 @NeedsControlPlane
@@ -205,15 +205,22 @@ class FaultsTest {
     private static void assertOnlyEvictedFromChosenNodes(Fixture shop, InvariantWatcher watcher, boolean completed) {
         List<String> writes = proxy.takeWrites();
         if (completed) {
-            assertThat(watcher.everHeld()).containsExactlyInAnyOrderElementsOf(CHOSEN.stream().map(shop::nodeName).toList());
-            assertThat(writes.stream().filter(write -> write.endsWith("/eviction")).map(write -> write.replaceFirst(".*/pods/([a-z]+)-.*", "$1")))
+            assertThat(watcher.everHeld())
+                    .containsExactlyInAnyOrderElementsOf(
+                            CHOSEN.stream().map(shop::nodeName).toList());
+            assertThat(writes.stream()
+                            .filter(write -> write.endsWith("/eviction"))
+                            .map(write -> write.replaceFirst(".*/pods/([a-z]+)-.*", "$1")))
                     .contains("web", "cart", "lone", "twins", "db");
         }
-        assertThat(writes).anyMatch(write -> write.matches("PATCH .*/nodes/.*")).noneMatch(write -> write.matches("DELETE .*/pods.*"));
+        assertThat(writes)
+                .anyMatch(write -> write.matches("PATCH .*/nodes/.*"))
+                .noneMatch(write -> write.matches("DELETE .*/pods.*"));
         // The StatefulSet's first pod keeps its name wherever it runs, but its second never leaves the spare node.
         assertThat(writes.stream()
                         .filter(write -> write.endsWith("/eviction") && !write.contains("/db-0/"))
-                        .map(write -> watcher.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1")).orElseThrow()))
+                        .map(write -> watcher.nodeOf(write.replaceFirst(".*/pods/(.*)/eviction", "$1"))
+                                .orElseThrow()))
                 .doesNotContain(shop.nodeName("spare"));
     }
 }

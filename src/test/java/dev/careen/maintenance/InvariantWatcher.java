@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import tools.jackson.databind.JsonNode;
 
-/** Watches a fixture behind Careen's back, and notes every moment at which a promise is broken. */
+/** Watches a fixture independently of Careen, and notes every moment at which a promise is broken. */
 final class InvariantWatcher implements AutoCloseable {
     private final List<String> violations = new CopyOnWriteArrayList<>();
     private final Map<String, JsonNode> pods = new ConcurrentHashMap<>();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** A maintenance's life, through both doors. */
+/** A maintenance's life, over HTTP and through kubectl. */
 @NeedsControlPlane
 class MaintenanceTest extends OnSharedSandbox {
     @SideBySide
@@ -100,18 +100,29 @@ class MaintenanceTest extends OnSharedSandbox {
         assertThat(drain.submit("{timeout: 1800s, surge: false}").status()).isEqualTo(202);
         assertThat(drain.submit("reason: other").json().path("code").asString()).isEqualTo("NAME_TAKEN");
 
-        careen.request("PATCH", drain.path()).json("accept: [LOCAL_DATA]").send().ok();
-        assertThat(Stream.of("{}", "accept: [LOCAL_DATA]", "accept: [NO_PLACE]").map(body -> drain.submit(body).status())).containsExactly(202, 202, 409);
+        careen.request("PATCH", drain.path())
+                .json("accept: [LOCAL_DATA]")
+                .send()
+                .ok();
+        assertThat(Stream.of("{}", "accept: [LOCAL_DATA]", "accept: [NO_PLACE]")
+                        .map(body -> drain.submit(body).status()))
+                .containsExactly(202, 202, 409);
     }
 
     @SideBySide
     void aRefusedUncordonHoldsOnlyItsNodeAndShowsTheCause() {
         drain.startPool("maxUnavailable: 2").reaches("Drained");
-        String binding = shop.refuse("UPDATE", "nodes", "object.metadata.name != '" + nodes.get(0) + "'", "frozen for an audit");
-        eventually(() -> assertThat(shop.kube().call("PATCH", shop.nodePath("a") + "?dryRun=All", "metadata: {labels: {a: b}}").status()).isEqualTo(422));
+        String binding =
+                shop.refuse("UPDATE", "nodes", "object.metadata.name != '" + nodes.get(0) + "'", "frozen for an audit");
+        eventually(() -> assertThat(shop.kube()
+                        .call("PATCH", shop.nodePath("a") + "?dryRun=All", "metadata: {labels: {a: b}}")
+                        .status())
+                .isEqualTo(422));
 
         shop.kube().patch(drain.resource(), "spec: {released: %s}".formatted(nodes));
-        assertThat(drain.state().path("nodes").toString()).as("a read right after the release").doesNotContain("Drained");
+        assertThat(drain.state().path("nodes").toString())
+                .as("a read right after the release")
+                .doesNotContain("Drained");
         drain.waitsOn("frozen for an audit").reaches("Running");
         eventually(() -> assertThat(drain.marksOn("b")).isEmpty());
         assertThat(shop.isCordoned("a")).isTrue();

@@ -91,10 +91,13 @@ class RollingTest extends OnSharedSandbox {
                 .waitsOn("Queued", "The window opens at")
                 .reaches("Running");
         new TestDrain(careen, shop, drain.name() + "-now")
-                .start("{nodes: [%s], window: {days: [%s, %s]}}".formatted(nodes.get(1), later.minus(3), later.minus(2)))
+                .start("{nodes: [%s], window: {days: [%s, %s]}}"
+                        .formatted(nodes.get(1), later.minus(3), later.minus(2)))
                 .reaches("Drained");
 
-        drain.nodesReach("Q").waitsOn("The window opens at " + LocalDate.now(ZoneOffset.UTC).with(TemporalAdjusters.next(later)) + "T22:00:00Z");
+        drain.nodesReach("Q")
+                .waitsOn("The window opens at " + LocalDate.now(ZoneOffset.UTC).with(TemporalAdjusters.next(later))
+                        + "T22:00:00Z");
         assertThat(shop.isCordoned("a")).isFalse();
     }
 
@@ -103,7 +106,8 @@ class RollingTest extends OnSharedSandbox {
         shop.pod("debug").on("b").create();
         String both = "nodes: %s, maxUnavailable: 2".formatted(nodes);
         drain.apply("{" + both + "}").nodesReach("DQ");
-        var second = new TestDrain(careen, shop, drain.name() + "-second").apply("{" + both + ", accept: [UNMANAGED_POD]}");
+        var second =
+                new TestDrain(careen, shop, drain.name() + "-second").apply("{" + both + ", accept: [UNMANAGED_POD]}");
 
         second.nodesReach("QD").reaches("Drained");
         drain.reaches("Drained").release("a");

@@ -49,7 +49,7 @@ public record TestDrain(RunningCareen careen, Fixture fixture, String name) {
                 .toString());
     }
 
-    /** The other door. */
+    /** As kubectl would. */
     TestDrain apply(String request) {
         JsonNode spec = Json.merge(Json.object(Map.of("nodes", List.of(fixture.nodeName("a")))), request);
         catchUp();

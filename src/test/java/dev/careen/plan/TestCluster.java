@@ -34,7 +34,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A cluster on paper, in the namespace {@code shop}. It starts with the nodes a and b, of 4 cores each, and a is the
+ * A cluster in memory, in the namespace {@code shop}. It starts with the nodes a and b, of 4 cores each, and a is the
  * one to drain. Fragments are YAML, and {@code on} names a node for each pod, as in "aab"; a capital is an unready pod.
  */
 public final class TestCluster {

@@ -236,7 +236,8 @@ public final class Fixture implements AutoCloseable {
                 kind: ValidatingAdmissionPolicyBinding
                 metadata: {name: %1$s}
                 spec: {policyName: %1$s, validationActions: [Deny]}
-                """.formatted(namespace, operation, resource, Json.of(List.of(unless)).get(0), message));
+                """.formatted(
+                        namespace, operation, resource, Json.of(List.of(unless)).get(0), message));
         return kube.pathOf(namespace, made.get(1));
     }
 

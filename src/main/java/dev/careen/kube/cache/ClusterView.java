@@ -27,7 +27,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
-/** Careen's one memory of the cluster. Features say which kinds they need, and read them through snapshots. */
+/** Careen's cache of the cluster. Features say which kinds they need, and read them through snapshots. */
 @Component
 public final class ClusterView implements SmartLifecycle {
     /** Ends an interest in a kind. */
@@ -39,7 +39,7 @@ public final class ClusterView implements SmartLifecycle {
     private final KubeApi api;
     private final Duration staleAfter;
     private final AtomicReference<Snapshot> snapshot = new AtomicReference<>(Snapshot.NOTHING);
-    private final Map<Kind<?>, Reflector<?>> feeds = new ConcurrentHashMap<>();
+    private final Map<Kind<?>, Reflector<?>> reflectors = new ConcurrentHashMap<>();
     private final Map<Kind<?>, Integer> users = new HashMap<>();
     private final Map<Kind<?>, List<Listener<?>>> listeners = new ConcurrentHashMap<>();
     private final List<Consumer<Kind<?>>> refillListeners = new CopyOnWriteArrayList<>();
@@ -75,17 +75,17 @@ public final class ClusterView implements SmartLifecycle {
         listeners.computeIfAbsent(kind, any -> new CopyOnWriteArrayList<>()).add(listener);
     }
 
-    /** Hears when a kind has been listed, or has become unknown. */
+    /** The listener is called when a kind has been listed, or has become unknown. */
     public void onRefill(Consumer<Kind<?>> listener) {
         refillListeners.add(listener);
     }
 
-    /** What is remembered, however old. */
+    /** What is cached, however old. */
     public Snapshot snapshot() {
         return requireNonNull(snapshot.get());
     }
 
-    /** What is remembered, provided that it can be trusted. */
+    /** What is cached, provided that it can be trusted. */
     public Snapshot current() {
         if (!wasFilled()) {
             throw new ViewUnavailable("Careen is still reading the cluster. Try again shortly.");
@@ -108,8 +108,8 @@ public final class ClusterView implements SmartLifecycle {
 
     /** Whether a followed kind has been listed, or found to be hidden. */
     public boolean isSettled(Kind<?> kind) {
-        Reflector<?> feed = feeds.get(kind);
-        return feed != null && feed.isSettled();
+        Reflector<?> reflector = reflectors.get(kind);
+        return reflector != null && reflector.isSettled();
     }
 
     /** How long the required watch that has been down longest has been down. */
@@ -118,18 +118,18 @@ public final class ClusterView implements SmartLifecycle {
     }
 
     /** Takes in the answer to a read or a real write ahead of the watch, so that the next snapshot has it. */
-    @SuppressWarnings("unchecked") // A feed is only ever stored under its own kind.
+    @SuppressWarnings("unchecked") // A reflector is only ever stored under its own kind.
     public <T extends KubeObject> T observe(Kind<T> kind, JsonNode answer) {
         T object = kind.decode(answer);
-        Reflector<T> feed = (Reflector<T>) feeds.get(kind);
-        if (feed != null) {
-            feed.store().observe(object);
+        Reflector<T> reflector = (Reflector<T>) reflectors.get(kind);
+        if (reflector != null) {
+            reflector.store().observe(object);
         }
         return object;
     }
 
     private Stream<Reflector<?>> required() {
-        return feeds.values().stream().filter(feed -> !feed.isOptional());
+        return reflectors.values().stream().filter(reflector -> !reflector.isOptional());
     }
 
     private <T extends KubeObject> void follow(Kind<T> kind, @Nullable Duration forgetAfter) {
@@ -137,24 +137,24 @@ public final class ClusterView implements SmartLifecycle {
             return;
         }
         Store<T> store = new Store<>(kind, this::publish, (before, after) -> announce(kind, before, after));
-        var feed = new Reflector<>(
+        var reflector = new Reflector<>(
                 kind, api, store, () -> refillListeners.forEach(each -> each.accept(kind)), forgetAfter);
-        feeds.put(kind, feed);
+        reflectors.put(kind, reflector);
         if (running) {
-            feed.start();
+            reflector.start();
         }
     }
 
     private synchronized void unfollow(Kind<?> kind) {
         if (users.merge(kind, -1, Integer::sum) == 0) {
             users.remove(kind);
-            requireNonNull(feeds.remove(kind)).stop();
+            requireNonNull(reflectors.remove(kind)).stop();
             snapshot.updateAndGet(all -> all.forgetting(kind));
         }
     }
 
     private void publish(Table<?> table) {
-        snapshot.updateAndGet(all -> feeds.containsKey(table.kind()) ? all.with(table) : all);
+        snapshot.updateAndGet(all -> reflectors.containsKey(table.kind()) ? all.with(table) : all);
     }
 
     @SuppressWarnings("unchecked") // A listener is only ever stored under its own kind.
@@ -167,13 +167,13 @@ public final class ClusterView implements SmartLifecycle {
     @Override
     public synchronized void start() {
         running = true;
-        feeds.values().forEach(Reflector::start);
+        reflectors.values().forEach(Reflector::start);
     }
 
     @Override
     public synchronized void stop() {
         running = false;
-        feeds.values().forEach(Reflector::stop);
+        reflectors.values().forEach(Reflector::stop);
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hears of changes, on the watch's own thread, after they are in the view. It must not block. */
+/** Called for each change, on the watch's own thread, after it is in the view. It must not block. */
 public interface Listener<T> {
     /** {@code before} is null for a new object, and {@code after} for a deleted one, also if only a relist noticed. */
     void changed(@Nullable T before, @Nullable T after);

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 /** Follows one kind: a paged list, then a watch from its version, again and again, with backoff. */
 final class Reflector<T extends KubeObject> {
     /** A watch from an expired version is accepted and then fails, so a new one proves nothing at first. */
-    private static final long PROBATION = Duration.ofMillis(300).toNanos();
+    private static final long PROVEN_AFTER = Duration.ofMillis(300).toNanos();
 
     /** A restarting API server refuses everyone until it has read its RBAC rules. */
     private static final Duration REFUSAL_GRACE = Duration.ofSeconds(10);
@@ -85,7 +85,7 @@ final class Reflector<T extends KubeObject> {
     /** How long the table may have been missing changes. A quiet watch misses none, and an unknown table claims none. */
     Duration lag() {
         long now = System.nanoTime();
-        return refused || (watching && now - watchingSince > PROBATION)
+        return refused || (watching && now - watchingSince > PROVEN_AFTER)
                 ? Duration.ZERO
                 : Duration.ofNanos(now - lastCurrent);
     }

@@ -44,7 +44,7 @@ public final class Evictions implements AutoCloseable {
      *
      * @param stillWanted asked at the last moment, since an eviction may queue behind others
      * @param prepare runs just before the eviction
-     * @param answered hears of each answer, and is told whether more waits on it
+     * @param answered is called after each answer, with whether more waits on it
      */
     public record Order(
             KubeApi api,
@@ -59,8 +59,8 @@ public final class Evictions implements AutoCloseable {
             .expireAfterWrite(Duration.ofMinutes(10))
             .<String, EvictionAttempt>build()
             .asMap();
-    
-    /** Evictions that share a budget conflict in the API server, which then sleeps half a second; so they take turns. */
+
+    /** Evictions that share a budget conflict in the API server, which then sleeps half a second; so they are sent one at a time. */
     private final Set<String> busyBudgets = ConcurrentHashMap.newKeySet();
 
     private final ExecutorService senders;
@@ -90,18 +90,17 @@ public final class Evictions implements AutoCloseable {
                 .toList()) {
             List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, cluster);
             EvictionAttempt last = attempts.get(pod.uid());
-            String lane = budgets.isEmpty() ? "" : budgets.get(0).meta().uid();
-            if ((last == null || last.isDue(pod, budgets, now)) && (lane.isEmpty() || busyBudgets.add(lane))) {
+            String budgetUid = budgets.isEmpty() ? "" : budgets.get(0).meta().uid();
+            if ((last == null || last.isDue(pod, budgets, now))
+                    && (budgetUid.isEmpty() || busyBudgets.add(budgetUid))) {
                 EvictionAttempt sent = EvictionAttempt.sent(last, EvictionAttempt.versionOf(budgets), now);
                 attempts.put(pod.uid(), sent);
-                senders.execute(() -> evict(pod, sent, lane, order));
+                senders.execute(() -> evict(pod, sent, budgetUid, order));
             }
         }
     }
 
-    
-
-    private void evict(Pod pod, EvictionAttempt sent, String lane, Order order) {
+    private void evict(Pod pod, EvictionAttempt sent, String budgetUid, Order order) {
         EvictionAttempt result = null;
         try {
             result = attempt(pod, sent, order);
@@ -112,8 +111,8 @@ public final class Evictions implements AutoCloseable {
                 attempts.put(pod.uid(), result);
                 counter(result.outcome()).increment();
             }
-            busyBudgets.remove(lane);
-            order.answered().accept(!lane.isEmpty() && result != null);
+            busyBudgets.remove(budgetUid);
+            order.answered().accept(!budgetUid.isEmpty() && result != null);
         }
     }
 
@@ -147,7 +146,9 @@ public final class Evictions implements AutoCloseable {
         if (failure.status() == 429 && failure.cause("DisruptionBudget").isPresent()) {
             return EvictionAttempt.Outcome.BUDGET;
         }
-        return failure.status() == 429 && !failure.retryAfter().isZero() ? EvictionAttempt.Outcome.THROTTLED : EvictionAttempt.Outcome.REFUSED;
+        return failure.status() == 429 && !failure.retryAfter().isZero()
+                ? EvictionAttempt.Outcome.THROTTLED
+                : EvictionAttempt.Outcome.REFUSED;
     }
 
     private Optional<EvictionAttempt> attemptAt(Pod pod) {

@@ -45,7 +45,8 @@ public record Hold(
 
     /** Empty if the node has none, or one that {@link #isUnreadableOn} it. */
     public static Optional<Hold> on(Node node) {
-        return Optional.ofNullable(Json.readWholeOrNull(node.meta().annotations().get(Marks.HOLD), Hold.class));
+        return Optional.ofNullable(
+                Json.readWholeOrNull(node.meta().annotations().get(Marks.HOLD), Hold.class));
     }
 
     /** Such a hold was edited, or written by a later release. It is never written over. */
@@ -55,7 +56,8 @@ public record Hold(
 
     /** What the node's hold replaced, which is enough to release the node even if the rest cannot be read. */
     static Optional<Map<String, @Nullable String>> replacedOn(Node node) {
-        return Optional.ofNullable(Json.readOrNull(node.meta().annotations().get(Marks.HOLD), Undo.class)).map(Undo::replaced);
+        return Optional.ofNullable(Json.readOrNull(node.meta().annotations().get(Marks.HOLD), Undo.class))
+                .map(Undo::replaced);
     }
 
     public static Hold taking(Node node, String maintenance, PreDrainState departures) {
@@ -79,7 +81,7 @@ public record Hold(
         return new Hold(maintenance, more, now, departures);
     }
 
-    /** Sets only what is new since {@code earlier}: a mark that someone has removed since is not fought over. */
+    /** Sets only what is new since {@code earlier}: a mark that someone has removed since is not set again. */
     void writeTo(ObjectNode patch, Optional<Hold> earlier) {
         patch.withObject("/metadata/annotations").put(Marks.HOLD, Json.write(this));
         replaced.keySet().stream()

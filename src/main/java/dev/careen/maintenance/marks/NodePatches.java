@@ -42,18 +42,21 @@ public final class NodePatches {
 
     /** The annotation without which the node cannot be returned to what it was, if that cannot be read. */
     public static Optional<String> obstacleToUndo(Node node, String maintenance) {
-        boolean ourCordon = node.cordon() != null && maintenance.equals(node.cordon().maintenance());
+        boolean ourCordon =
+                node.cordon() != null && maintenance.equals(node.cordon().maintenance());
         if (!node.heldBy().equals(maintenance)) {
-            return Optional.of(Marks.HOLD).filter(any -> ourCordon && node.heldBy().isEmpty() && Hold.isUnreadableOn(node));
+            return Optional.of(Marks.HOLD)
+                    .filter(any -> ourCordon && node.heldBy().isEmpty() && Hold.isUnreadableOn(node));
         }
         if (Hold.replacedOn(node).isEmpty()) {
             return Optional.of(Marks.HOLD);
         }
         String cordon = node.meta().annotations().get(Marks.CORDON);
-        return Optional.of(Marks.CORDON).filter(any -> node.cordoned() && cordon != null && Json.readOrNull(cordon, CordonMark.class) == null);
+        return Optional.of(Marks.CORDON)
+                .filter(any -> node.cordoned() && cordon != null && Json.readOrNull(cordon, CordonMark.class) == null);
     }
 
-    /** Lets go of the node if it is held, and sets or removes the taint of a queued node. */
+    /** Undoes the hold if there is one, and sets or removes the taint of a queued node. */
     public static Optional<ObjectNode> unheld(Node node, String maintenance, boolean queued) {
         ObjectNode patch = node.meta().guardedPatch();
         if (node.heldBy().equals(maintenance)) {

@@ -22,7 +22,10 @@ public final class PodPatches {
     /** Tells Careen's Job controller that the eviction which follows is no failure of the pod's. */
     public static ObjectNode evictedBy(Pod pod, String maintenance) {
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata").put("uid", pod.uid()).withObject("/annotations").put(Marks.EVICTED_BY, maintenance);
+        patch.withObject("/metadata")
+                .put("uid", pod.uid())
+                .withObject("/annotations")
+                .put(Marks.EVICTED_BY, maintenance);
         return patch;
     }
 
@@ -32,7 +35,8 @@ public final class PodPatches {
         ObjectNode annotations = patch.withObject("/metadata/annotations").putNull(Marks.EVICTED_BY);
         if (pod.surge() != null) {
             annotations.putNull(Marks.SURGE);
-            patch.withObject("/metadata/labels").put(Marks.TEMPLATE_HASH, pod.surge().hash());
+            patch.withObject("/metadata/labels")
+                    .put(Marks.TEMPLATE_HASH, pod.surge().hash());
         }
         return patch;
     }
@@ -40,7 +44,8 @@ public final class PodPatches {
     /** With its owner reference back too, the garbage collector deletes it if that ReplicaSet is gone or goes. */
     public static ObjectNode returnedTo(OwnerReference owner, Pod pod) {
         ObjectNode patch = unmarked(pod);
-        patch.withObject("/metadata").putArray("ownerReferences")
+        patch.withObject("/metadata")
+                .putArray("ownerReferences")
                 .add(((ObjectNode) Json.tree(owner)).put("controller", true).put("blockOwnerDeletion", true));
         return patch;
     }

@@ -26,7 +26,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param unreadable why it must be left alone, such as a field from a later release; empty if it was read whole
  */
 public record Maintenance(
-        ObjectMeta meta, DrainSpec spec, @Nullable DrainOptions options, String fault, String unreadable, Set<String> released, MaintenanceStatus status)
+        ObjectMeta meta,
+        DrainSpec spec,
+        @Nullable DrainOptions options,
+        String fault,
+        String unreadable,
+        Set<String> released,
+        MaintenanceStatus status)
         implements KubeObject {
     public static final String FINALIZER = "careen.dev/undo";
     public static final String REQUESTED_BY = "careen.dev/requested-by";
@@ -55,7 +61,10 @@ public record Maintenance(
                 fault,
                 spec == null ? cannotRead("spec") : status == null ? cannotRead("status") : "",
                 Set.copyOf(Json.strings(json.at("/spec/released"))),
-                status != null ? status : requireNonNullElse(Json.readOrNull(statusText, MaintenanceStatus.class), MaintenanceStatus.NONE));
+                status != null
+                        ? status
+                        : requireNonNullElse(
+                                Json.readOrNull(statusText, MaintenanceStatus.class), MaintenanceStatus.NONE));
     }
 
     /** Stands for one that no longer exists, but whose name is still on marks. */
@@ -66,7 +75,8 @@ public record Maintenance(
     }
 
     private static String cannotRead(String part) {
-        return "Its " + part + " has a field or a value that this version of Careen does not know, so its nodes are left as they are."
+        return "Its " + part
+                + " has a field or a value that this version of Careen does not know, so its nodes are left as they are."
                 + " Run the version that wrote it, or delete the maintenance to return them to service.";
     }
 
@@ -86,7 +96,11 @@ public record Maintenance(
     /** Whether a node was released that the reconciler has yet to return to service. */
     public boolean hasPendingRelease() {
         return !released.isEmpty()
-                && Stream.concat(status.queued().stream(), status.out().stream().filter(node -> !node.is(NodePhase.Released)).map(NodeStatus::name))
+                && Stream.concat(
+                                status.queued().stream(),
+                                status.out().stream()
+                                        .filter(node -> !node.is(NodePhase.Released))
+                                        .map(NodeStatus::name))
                         .anyMatch(released::contains);
     }
 
@@ -97,6 +111,8 @@ public record Maintenance(
 
     /** The nodes whose pods it is evicting, and may go on evicting. */
     public Stream<String> draining() {
-        return status.in(NodePhase.Draining).map(NodeStatus::name).filter(node -> !meta.isTerminating() && !released.contains(node));
+        return status.in(NodePhase.Draining)
+                .map(NodeStatus::name)
+                .filter(node -> !meta.isTerminating() && !released.contains(node));
     }
 }

@@ -103,7 +103,9 @@ public record MaintenanceStatus(
 
     /** With the phase and the summaries worked out from the nodes, of which {@code toRelease} are in the spec's list. */
     public MaintenanceStatus concluded(StartDecision starts, Set<String> toRelease) {
-        List<NodeStatus> releasing = out.stream().filter(node -> toRelease.contains(node.name()) && !node.is(NodePhase.Released)).toList();
+        List<NodeStatus> releasing = out.stream()
+                .filter(node -> toRelease.contains(node.name()) && !node.is(NodePhase.Released))
+                .toList();
         List<QueueWait> queueWaits = queued.isEmpty() ? List.of() : starts.waits();
         String counts = Arrays.stream(NodePhase.values())
                 .filter(each -> count(each) > 0)
@@ -123,7 +125,15 @@ public record MaintenanceStatus(
                 .map(node -> node.waiting(node.waitingOn().stream().limit(share).toList()))
                 .toList();
         return new MaintenanceStatus(
-                releasing.isEmpty() ? phaseGiven(starts) : MaintenancePhase.Running, counts, first, queued, queueWaits, trimmed, released, deleted, deletedCount);
+                releasing.isEmpty() ? phaseGiven(starts) : MaintenancePhase.Running,
+                counts,
+                first,
+                queued,
+                queueWaits,
+                trimmed,
+                released,
+                deleted,
+                deletedCount);
     }
 
     private MaintenancePhase phaseGiven(StartDecision starts) {

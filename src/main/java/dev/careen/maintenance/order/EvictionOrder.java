@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Decides, for one moment of a drain, whose turn it is. A pod goes at once unless one of these holds it, in this order:
+ * Decides, for one moment of a drain, which pods may leave. A pod goes at once unless one of these holds it, in this order:
  *
  * <ol>
  *   <li>an earlier wave is still on its node;
@@ -60,13 +60,17 @@ public final class EvictionOrder {
      * @param underWay says whether a pod's eviction has been sent, which the view may not show yet
      */
     public EvictionOrder(
-            DrainContext context, DrainOptions options, Map<String, PreDrainState> draining, Set<String> own, Predicate<Pod> underWay) {
+            DrainContext context,
+            DrainOptions options,
+            Map<String, PreDrainState> draining,
+            Set<String> own,
+            Predicate<Pod> underWay) {
         this.context = context;
         this.options = options;
         this.draining = draining;
         this.going = underWay;
-        this.webhooks =
-                new WebhookOrder(context, options.accept(), draining, own, underWay.or(pod -> sentNow.contains(pod.uid())));
+        this.webhooks = new WebhookOrder(
+                context, options.accept(), draining, own, underWay.or(pod -> sentNow.contains(pod.uid())));
     }
 
     public List<EvictionDecision> decisionsOn(String node) {
@@ -102,7 +106,10 @@ public final class EvictionOrder {
             return EvictionDecision.evict(pod);
         }
         if (pod.hasUnreadableSurgeMark()) {
-            return EvictionDecision.waiting(pod, "has an annotation " + Marks.SURGE + " that this version of Careen cannot read, so it is left alone. Run the version that wrote it, or delete the pod.");
+            return EvictionDecision.waiting(
+                    pod,
+                    "has an annotation " + Marks.SURGE
+                            + " that this version of Careen cannot read, so it is left alone. Run the version that wrote it, or delete the pod.");
         }
         if (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), context.cluster())) {
             return EvictionDecision.waiting(pod, "is given back to its ReplicaSet, which was scaled down or deleted.");
@@ -165,9 +172,9 @@ public final class EvictionOrder {
     private Optional<Pod> keeperOf(Replicas replicas) {
         boolean hadSeveral = baselinesOf(replicas).anyMatch(baseline -> baseline.ready() > 1)
                 || replicas.pods().filter(Pod::isReady).count() > 1;
-        boolean hopeless =
+        boolean cannotReturn =
                 baselinesOf(replicas).anyMatch(baseline -> baseline.isExcused(options.accept(), context.cluster()));
-        return hadSeveral && !hopeless ? Pacing.keeper(replicas, context, going) : Optional.empty();
+        return hadSeveral && !cannotReturn ? Pacing.keeper(replicas, context, going) : Optional.empty();
     }
 
     private Optional<EvictionDecision> surge(Pod pod, Replicas replicas, List<Outage> outages) {

@@ -28,14 +28,16 @@ final class WebhookOrder {
     private final Set<String> own;
     private final Predicate<Pod> going;
     /** The webhooks whose every backend is leaving. */
-    private final Map<Webhook, Outage> endangered = new LinkedHashMap<>();
+    private final Map<Webhook, Outage> losingBackends = new LinkedHashMap<>();
 
     private final List<Webhook> down;
 
     WebhookOrder(
             DrainContext context,
             Set<FindingCode> accepted,
-            Map<String, PreDrainState> draining, Set<String> own, Predicate<Pod> going) {
+            Map<String, PreDrainState> draining,
+            Set<String> own,
+            Predicate<Pod> going) {
         this.own = own;
         this.context = context;
         this.accepted = accepted;
@@ -45,7 +47,7 @@ final class WebhookOrder {
                 .all()
                 .forEach(webhook -> Optional.ofNullable(webhook.service())
                         .flatMap(service -> Outage.of(service, context))
-                        .ifPresent(outage -> endangered.put(webhook, outage)));
+                        .ifPresent(outage -> losingBackends.put(webhook, outage)));
         this.down = context.webhooks()
                 .all()
                 .filter(webhook -> Endpoints.isDown(webhook, context.cluster()))
@@ -57,12 +59,14 @@ final class WebhookOrder {
         if (accepted.contains(FindingCode.WEBHOOK_DOWN)) {
             return Optional.empty();
         }
-        Stream<Webhook> goingDown = endangered.entrySet().stream()
+        Stream<Webhook> goingDown = losingBackends.entrySet().stream()
                 .filter(each -> !each.getValue().involves(pod)
                         && each.getValue().backends().stream().allMatch(going))
                 .map(Map.Entry::getKey);
         return Stream.concat(down.stream(), goingDown)
-                .filter(webhook -> departures.webhooks().contains(webhook.id()) && context.isAskedAbout(webhook, pod) && !staysDown(webhook))
+                .filter(webhook -> departures.webhooks().contains(webhook.id())
+                        && context.isAskedAbout(webhook, pod)
+                        && !staysDown(webhook))
                 .findFirst()
                 .map(webhook -> EvictionDecision.waiting(
                         pod,
@@ -72,7 +76,7 @@ final class WebhookOrder {
 
     /** A last backend goes after the pods that need it. Those of a later wave wait for its replacement instead. */
     Optional<EvictionDecision> stillNeeded(Pod pod) {
-        return endangered.entrySet().stream()
+        return losingBackends.entrySet().stream()
                 .filter(each ->
                         each.getValue().involves(pod) && !each.getValue().isPacedBy(pod, context))
                 .map(Map.Entry::getKey)
@@ -86,23 +90,28 @@ final class WebhookOrder {
 
     /** Whether this maintenance's caller accepted that this very webhook's backend cannot come back. */
     private boolean staysDown(Webhook webhook) {
-        Optional<Service> service = Optional.ofNullable(webhook.service()).flatMap(ref -> context.cluster().of(Service.KIND).find(ref.key()));
+        Optional<Service> service = Optional.ofNullable(webhook.service())
+                .flatMap(ref -> context.cluster().of(Service.KIND).find(ref.key()));
         return accepted.contains(FindingCode.WEBHOOK_LAST_BACKEND)
                 && service.isPresent()
                 && own.stream()
                         .flatMap(node -> Stream.ofNullable(draining.get(node)))
                         .flatMap(state -> state.workloads().stream())
-                        .filter(baseline -> baseline.strandedBy().contains(FindingCode.WEBHOOK_LAST_BACKEND) && baseline.namespace().equals(service.get().namespace()))
-                        .anyMatch(baseline -> Replicas.workload(baseline.namespace(), baseline.owner(), context.cluster())
-                                .map(workload -> service.get().selector().matches(workload.template().labels()))
-                                .orElse(true));
+                        .filter(baseline -> baseline.strandedBy().contains(FindingCode.WEBHOOK_LAST_BACKEND)
+                                && baseline.namespace().equals(service.get().namespace()))
+                        .anyMatch(
+                                baseline -> Replicas.workload(baseline.namespace(), baseline.owner(), context.cluster())
+                                        .map(workload -> service.get()
+                                                .selector()
+                                                .matches(workload.template().labels()))
+                                        .orElse(true));
     }
 
     private boolean hasPodsToAdmit(Webhook webhook, EvictionWave wave) {
         return draining.keySet().stream()
                 .flatMap(node -> context.leavingFrom(node).stream())
                 .filter(other -> other.isActive() && EvictionWave.of(other).compareTo(wave) <= 0)
-                .filter(other -> endangered.values().stream().noneMatch(outage -> outage.involves(other)))
+                .filter(other -> losingBackends.values().stream().noneMatch(outage -> outage.involves(other)))
                 .anyMatch(other -> context.isAskedAbout(webhook, other));
     }
 

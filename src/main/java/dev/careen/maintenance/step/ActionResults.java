@@ -37,7 +37,9 @@ public record ActionResults(Map<Key, Action> done, Map<Key, Failure> failures) {
     public ActionResults after(List<Action> succeeded, Map<Action, Failure> failed, Instant now) {
         Map<Key, Action> nowDone = succeeded.stream().collect(toMap(Key::of, action -> action, (first, same) -> first));
         Map<Key, Failure> open = new HashMap<>(failures);
-        open.entrySet().removeIf(each -> nowDone.containsKey(each.getKey()) || each.getValue().retryAt().plus(KEPT).isBefore(now));
+        open.entrySet()
+                .removeIf(each -> nowDone.containsKey(each.getKey())
+                        || each.getValue().retryAt().plus(KEPT).isBefore(now));
         failed.forEach((action, failure) -> open.put(Key.of(action), failure));
         return new ActionResults(nowDone, open);
     }
@@ -57,7 +59,8 @@ public record ActionResults(Map<Key, Action> done, Map<Key, Failure> failures) {
     }
 
     Optional<Failure> failure(Class<? extends Action> type, String target) {
-        return Optional.ofNullable(failures.get(new Key(type, target))).filter(failure -> !failure.message().isEmpty());
+        return Optional.ofNullable(failures.get(new Key(type, target)))
+                .filter(failure -> !failure.message().isEmpty());
     }
 
     boolean isDue(Action action, Instant now) {

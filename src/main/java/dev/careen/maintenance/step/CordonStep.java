@@ -22,18 +22,24 @@ final class CordonStep {
     private final CordonMark cordon;
 
     /** {@code plan} is asked for only when a workload is new to a hold. */
-    CordonStep(Maintenance maintenance, String reason, DrainContext context, Set<String> draining, Supplier<Plan> plan) {
+    CordonStep(
+            Maintenance maintenance, String reason, DrainContext context, Set<String> draining, Supplier<Plan> plan) {
         this.maintenance = maintenance;
         this.context = context;
         this.draining = draining;
         this.plan = plan;
-        this.cordon = new CordonMark(maintenance.requestedBy(), reason.isEmpty() ? null : reason, context.now().truncatedTo(ChronoUnit.SECONDS), maintenance.name());
+        this.cordon = new CordonMark(
+                maintenance.requestedBy(),
+                reason.isEmpty() ? null : reason,
+                context.now().truncatedTo(ChronoUnit.SECONDS),
+                maintenance.name());
     }
 
     /** Empty if the hold is up to date, or is not this maintenance's to write. */
     Optional<Action> patchFor(Node node) {
         Optional<Hold> present = Hold.on(node);
-        if (present.map(hold -> !hold.maintenance().equals(maintenance.name())).orElseGet(() -> Hold.isUnreadableOn(node))) {
+        if (present.map(hold -> !hold.maintenance().equals(maintenance.name()))
+                .orElseGet(() -> Hold.isUnreadableOn(node))) {
             return Optional.empty();
         }
         Hold hold = present.orElseGet(() -> Hold.taking(node, maintenance.name(), PreDrainState.none(context)));

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param stored what the status said at the last tick
  * @param runningSince the last tick, or null if the timer was stopped then
  */
-public record DrainTimer(Duration elapsed, Duration stored, @Nullable Instant runningSince) {
+public record DrainTimer(
+        Duration elapsed, Duration stored, @Nullable Instant runningSince) {
     static final DrainTimer NEW = new DrainTimer(Duration.ZERO, Duration.ZERO, null);
 
     /** A longer gap between two passes is time cut off. */

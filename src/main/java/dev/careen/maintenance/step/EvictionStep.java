@@ -25,16 +25,23 @@ final class EvictionStep {
 
     private EvictionStep() {}
 
-    static Result decide(PassInput input, DrainContext context, List<EvictionDecision> decisions, boolean pastDeleteAfter) {
+    static Result decide(
+            PassInput input, DrainContext context, List<EvictionDecision> decisions, boolean pastDeleteAfter) {
         List<Action> actions = new ArrayList<>();
         List<MaintenanceStatus.Deletion> deletions = new ArrayList<>();
         for (EvictionDecision decision : decisions) {
             Pod pod = decision.pod();
             if (decision.step() == EvictionDecision.Step.SURGE) {
-                actions.add(new Action.PatchPod(pod, PodPatches.surge(pod, SurgeRules.markFor(pod, input.maintenance().name(), context))));
-            } else if (decision.step() == EvictionDecision.Step.EVICT && pastDeleteAfter && onlyDeletionIsLeft(input, pod)) {
+                actions.add(new Action.PatchPod(
+                        pod,
+                        PodPatches.surge(
+                                pod, SurgeRules.markFor(pod, input.maintenance().name(), context))));
+            } else if (decision.step() == EvictionDecision.Step.EVICT
+                    && pastDeleteAfter
+                    && onlyDeletionIsLeft(input, pod)) {
                 // A dry run comes first, so that the status records only deletions that will happen.
-                var deletion = new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid());
+                var deletion =
+                        new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid());
                 boolean recorded = input.maintenance().status().deleted().contains(deletion);
                 if (!recorded && input.results().succeeded(Action.DeletePod.class, pod.uid())) {
                     deletions.add(deletion);
@@ -46,24 +53,33 @@ final class EvictionStep {
             }
         }
         List<Wait> waits = decisions.stream()
-                .sorted(comparing((EvictionDecision each) -> each.step() != EvictionDecision.Step.SURGE).thenComparing(each -> each.step() == EvictionDecision.Step.LATER))
+                .sorted(comparing((EvictionDecision each) -> each.step() != EvictionDecision.Step.SURGE)
+                        .thenComparing(each -> each.step() == EvictionDecision.Step.LATER))
                 .limit(NodeStatus.MOST_WAITS)
-                .map(decision -> new EvictionDecision(decision.pod(), decision.step(), explain(input, decision)).asWait())
+                .map(decision ->
+                        new EvictionDecision(decision.pod(), decision.step(), explain(input, decision)).asWait())
                 .toList();
         return new Result(actions, waits, deletions);
     }
 
     private static boolean onlyDeletionIsLeft(PassInput input, Pod pod) {
-        return input.attemptAt(pod).filter(EvictionAttempt::wasRefused).isPresent() && input.isDue(new Action.DeletePod(pod, true));
+        return input.attemptAt(pod).filter(EvictionAttempt::wasRefused).isPresent()
+                && input.isDue(new Action.DeletePod(pod, true));
     }
 
     private static String explain(PassInput input, EvictionDecision decision) {
         String uid = decision.pod().uid();
         return switch (decision.step()) {
-            case SURGE -> input.results().failure(Action.PatchPod.class, uid).map(failure -> "cannot surge: " + failure.message()).orElse(decision.why());
-            case EVICT -> input.results().failure(Action.DeletePod.class, uid)
-                    .map(failure -> "is past deleteAfter, but Careen " + failure.message())
-                    .orElseGet(() -> refusalOf(input, decision.pod()).orElse(decision.why()));
+            case SURGE ->
+                input.results()
+                        .failure(Action.PatchPod.class, uid)
+                        .map(failure -> "cannot surge: " + failure.message())
+                        .orElse(decision.why());
+            case EVICT ->
+                input.results()
+                        .failure(Action.DeletePod.class, uid)
+                        .map(failure -> "is past deleteAfter, but Careen " + failure.message())
+                        .orElseGet(() -> refusalOf(input, decision.pod()).orElse(decision.why()));
             case WAIT, LATER -> decision.why();
         };
     }
@@ -71,12 +87,19 @@ final class EvictionStep {
     private static Optional<String> refusalOf(PassInput input, Pod pod) {
         List<PodDisruptionBudget> budgets = PdbEvaluation.budgetsOf(pod, input.cluster());
         if (budgets.size() > 1) {
-            return Optional.of("cannot be evicted: the PodDisruptionBudgets " + budgets.stream().map(budget -> budget.meta().key()).collect(joining(" and ")) + " overlap on it.");
+            return Optional.of("cannot be evicted: the PodDisruptionBudgets "
+                    + budgets.stream().map(budget -> budget.meta().key()).collect(joining(" and "))
+                    + " overlap on it.");
         }
-        boolean byOthers = input.attemptAt(pod).filter(attempt -> attempt.outcome() == EvictionAttempt.Outcome.REFUSED).isPresent();
+        boolean byOthers = input.attemptAt(pod)
+                .filter(attempt -> attempt.outcome() == EvictionAttempt.Outcome.REFUSED)
+                .isPresent();
         if (!byOthers && budgets.size() == 1 && !PdbEvaluation.allowsNow(budgets.get(0), pod)) {
             return Optional.of("waits for its budget. " + PdbEvaluation.describe(budgets.get(0)));
         }
-        return input.attemptAt(pod).map(EvictionAttempt::explanation).filter(why -> !why.isEmpty()).map(why -> "cannot be evicted yet: " + why);
+        return input.attemptAt(pod)
+                .map(EvictionAttempt::explanation)
+                .filter(why -> !why.isEmpty())
+                .map(why -> "cannot be evicted yet: " + why);
     }
 }

@@ -52,7 +52,11 @@ final class MarkReconciler {
             Stream<QueueWait> ofQueued = status.queued().stream()
                     .flatMap(node -> Stream.ofNullable(trouble.get(node)).map(wait -> QueueWait.of(node, wait)))
                     .limit(NodeStatus.MOST_WAITS);
-            return new StartDecision(starts.nodes(), starts.plan(), Stream.concat(starts.waits().stream(), ofQueued).toList(), starts.needsRelease());
+            return new StartDecision(
+                    starts.nodes(),
+                    starts.plan(),
+                    Stream.concat(starts.waits().stream(), ofQueued).toList(),
+                    starts.needsRelease());
         }
     }
 
@@ -99,41 +103,54 @@ final class MarkReconciler {
         Set<String> draining = input.maintenance().draining().collect(toSet());
         input.cluster().of(Pod.KIND).by(Pod.BY_MAINTENANCE, marks.maintenance).stream()
                 .filter(pod -> !pod.meta().isTerminating())
-                .filter(pod -> !draining.contains(pod.node()) || (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), input.cluster())))
+                .filter(pod -> !draining.contains(pod.node())
+                        || (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), input.cluster())))
                 .forEach(marks::unmark);
         return new Result(marks.actions, marks.trouble, marks.queueTainted, marks.settled);
     }
 
     /** Trouble is filed under the maintenance, which tells it from a node's other waits. */
     static MaintenanceStatus withoutTrouble(MaintenanceStatus status, Maintenance maintenance) {
-        return status.withEachOut(node -> node.waiting(node.waitingOn().stream().filter(wait -> !maintenance.ref().equals(wait.subject())).toList()));
+        return status.withEachOut(node -> node.waiting(node.waitingOn().stream()
+                .filter(wait -> !maintenance.ref().equals(wait.subject()))
+                .toList()));
     }
 
     private void reconcile(Node node, NodePhase phase) {
         boolean queued = phase == NodePhase.Queued;
         boolean held = !queued && phase != NodePhase.Released;
-        Optional<String> unreadable = held ? Optional.of(Marks.HOLD).filter(any -> Hold.isUnreadableOn(node)) : NodePatches.obstacleToUndo(node, maintenance);
+        Optional<String> unreadable = held
+                ? Optional.of(Marks.HOLD).filter(any -> Hold.isUnreadableOn(node))
+                : NodePatches.obstacleToUndo(node, maintenance);
         if (unreadable.isPresent()) {
-            report(node.name(), "Node " + node.name() + " has an annotation " + unreadable.get()
-                    + " that this version of Careen cannot read, so it is left alone. Run the version that wrote it, or remove the annotation and uncordon the node by hand.");
+            report(
+                    node.name(),
+                    "Node " + node.name() + " has an annotation " + unreadable.get()
+                            + " that this version of Careen cannot read, so it is left alone. Run the version that wrote it, or remove the annotation and uncordon the node by hand.");
             settled = false;
             return;
         }
         if (queued && !input.seesNodes()) {
             return;
         }
-        Optional<Action> patch = held ? Optional.empty() : NodePatches.unheld(node, maintenance, queued).map(json -> new Action.PatchNode(node.name(), json));
+        Optional<Action> patch = held
+                ? Optional.empty()
+                : NodePatches.unheld(node, maintenance, queued).map(json -> new Action.PatchNode(node.name(), json));
         // Conditions are only information, so nothing waits for one that cannot be written.
         Optional<Action> conditions = NodePatches.conditions(node, maintenance, phase, input.now())
                 .<Action>map(json -> new Action.PublishConditions(node.name(), json))
                 .filter(input::isDue);
-        Optional<ActionResults.Failure> failure = patch.flatMap(any -> input.results().failure(Action.PatchNode.class, node.name()));
+        Optional<ActionResults.Failure> failure =
+                patch.flatMap(any -> input.results().failure(Action.PatchNode.class, node.name()));
         failure.ifPresent(cause -> report(node.name(), "Careen " + cause.message()));
         queueTainted &= !queued || patch.isEmpty() || failure.isPresent();
         settled &= patch.isEmpty() && conditions.isEmpty();
         // One write a pass. A node that returns to service loses its conditions first, so that it never says Drained.
         Optional<Action> due = patch.filter(input::isDue);
-        boolean patchFirst = queued || input.results().failure(Action.PublishConditions.class, node.name()).isPresent();
+        boolean patchFirst = queued
+                || input.results()
+                        .failure(Action.PublishConditions.class, node.name())
+                        .isPresent();
         if (actions.size() < MOST_NODES_IN_A_PASS) {
             (patchFirst ? due.or(() -> conditions) : conditions.or(() -> due)).ifPresent(actions::add);
         }
@@ -143,7 +160,10 @@ final class MarkReconciler {
     private void unmark(Pod pod) {
         settled = false;
         Optional<ActionResults.Failure> ofReturn = input.results().failure(Action.ReturnPod.class, pod.uid());
-        input.results().failure(Action.PatchPod.class, pod.uid()).or(() -> ofReturn).ifPresent(cause -> report(pod.node(), "Careen " + cause.message()));
+        input.results()
+                .failure(Action.PatchPod.class, pod.uid())
+                .or(() -> ofReturn)
+                .ifPresent(cause -> report(pod.node(), "Careen " + cause.message()));
         if (input.isEvictionUnderWay(pod)) {
             // Taken back during its eviction, a pod would make its ReplicaSet delete the replacement as well.
             return;

@@ -50,7 +50,9 @@ public final class Pass {
             return begin(input, memory);
         }
         DrainOptions options = maintenance.options();
-        return options == null || maintenance.status().size() == 0 ? PassResult.NOTHING : advance(input, options, maintenance.status(), memory);
+        return options == null || maintenance.status().size() == 0
+                ? PassResult.NOTHING
+                : advance(input, options, maintenance.status(), memory);
     }
 
     /** Fixes the nodes. A name that matches none is a typo, and fails the whole maintenance before it touches anything. */
@@ -58,8 +60,12 @@ public final class Pass {
         Maintenance maintenance = input.maintenance();
         List<String> finalizers = maintenance.meta().finalizers();
         if (!finalizers.contains(Maintenance.FINALIZER)) {
-            Action add = new Action.SetFinalizers(maintenance.name(), Stream.concat(finalizers.stream(), Stream.of(Maintenance.FINALIZER)).toList());
-            return PassResult.of(Stream.of(add).filter(input::isDue).toList(), Optional.empty(), Optional.of(WHILE_WAITING));
+            Action add = new Action.SetFinalizers(
+                    maintenance.name(),
+                    Stream.concat(finalizers.stream(), Stream.of(Maintenance.FINALIZER))
+                            .toList());
+            return PassResult.of(
+                    Stream.of(add).filter(input::isDue).toList(), Optional.empty(), Optional.of(WHILE_WAITING));
         }
         DrainOptions options = maintenance.options();
         if (options == null) {
@@ -69,7 +75,10 @@ public final class Pass {
             return PassResult.of(List.of(), Optional.empty(), Optional.of(WHILE_WAITING));
         }
         try {
-            List<String> names = options.selection().among(input.cluster().of(Node.KIND)).stream().sorted(NodeBatching.ORDER).map(Node::name).toList();
+            List<String> names = options.selection().among(input.cluster().of(Node.KIND)).stream()
+                    .sorted(NodeBatching.ORDER)
+                    .map(Node::name)
+                    .toList();
             return advance(input, options, MaintenanceStatus.queueing(names), memory);
         } catch (NotFound noSuchNode) {
             return refuse(String.valueOf(noSuchNode.getMessage()));
@@ -80,7 +89,8 @@ public final class Pass {
         return PassResult.of(List.of(), Optional.of(MaintenanceStatus.refused(why)), Optional.empty());
     }
 
-    private static PassResult advance(PassInput input, DrainOptions options, MaintenanceStatus before, PassMemory memory) {
+    private static PassResult advance(
+            PassInput input, DrainOptions options, MaintenanceStatus before, PassMemory memory) {
         Maintenance maintenance = input.maintenance();
         Map<String, DrainTimer> timers = HeldNodesStep.timers(input, memory.timers());
 
@@ -88,25 +98,44 @@ public final class Pass {
         MaintenanceStatus checked = HeldNodesStep.check(input, options, release.status());
         DrainStep.Result drain = DrainStep.decide(input, options, checked, timers, memory);
         StartStep.Result start = StartStep.decide(input, options, drain.status());
-        MarkReconciler.Result marks = MarkReconciler.decide(input, MarkReconciler.wantedPhases(maintenance, options, start.status()));
+        MarkReconciler.Result marks =
+                MarkReconciler.decide(input, MarkReconciler.wantedPhases(maintenance, options, start.status()));
 
-        MaintenanceStatus status = marks.addTroubleTo(start.status()).concluded(marks.addTroubleTo(start.decision(), start.status()), maintenance.released());
+        MaintenanceStatus status = marks.addTroubleTo(start.status())
+                .concluded(marks.addTroubleTo(start.decision(), start.status()), maintenance.released());
         boolean store = !status.equals(maintenance.status())
-                && (status.isMilestoneAfter(maintenance.status()) || !memory.statusWritten().isAfter(input.now().minus(STATUS_INTERVAL)));
-        boolean over = marks.settled() && status.queued().isEmpty() && status.out().isEmpty();
+                && (status.isMilestoneAfter(maintenance.status())
+                        || !memory.statusWritten().isAfter(input.now().minus(STATUS_INTERVAL)));
+        boolean over =
+                marks.settled() && status.queued().isEmpty() && status.out().isEmpty();
         return new PassResult(
-                combine(input, drain.actions(), marks, Stream.concat(release.actions().stream(), start.actions().stream())),
+                combine(
+                        input,
+                        drain.actions(),
+                        marks,
+                        Stream.concat(release.actions().stream(), start.actions().stream())),
                 store ? Optional.of(status) : Optional.empty(),
-                new PassMemory(timers, drain.arrivals(), start.decision().plan(), store ? input.now() : memory.statusWritten()),
+                new PassMemory(
+                        timers,
+                        drain.arrivals(),
+                        start.decision().plan(),
+                        store ? input.now() : memory.statusWritten()),
                 drain.namespaces(),
-                over ? Optional.empty() : Optional.of(status.count(NodePhase.Draining) > 0 ? WHILE_DRAINING : WHILE_WAITING));
+                over
+                        ? Optional.empty()
+                        : Optional.of(status.count(NodePhase.Draining) > 0 ? WHILE_DRAINING : WHILE_WAITING));
     }
 
-    private static List<Action> combine(PassInput input, List<Action> drain, MarkReconciler.Result marks, Stream<Action> reads) {
+    private static List<Action> combine(
+            PassInput input, List<Action> drain, MarkReconciler.Result marks, Stream<Action> reads) {
         // The queue is tainted before the first pod leaves, so that no pod moves to a node that is next.
-        Stream<Action> allowed = drain.stream().filter(action -> marks.queueTainted() || !(action instanceof Action.OnPod));
+        Stream<Action> allowed =
+                drain.stream().filter(action -> marks.queueTainted() || !(action instanceof Action.OnPod));
         // A hold is written against the version that was read, which a write of the conditions would outdate.
-        Set<String> held = drain.stream().filter(action -> action instanceof Action.PatchNode && input.isDue(action)).map(Action::target).collect(toSet());
+        Set<String> held = drain.stream()
+                .filter(action -> action instanceof Action.PatchNode && input.isDue(action))
+                .map(Action::target)
+                .collect(toSet());
         return Stream.of(allowed, marks.actions().stream().filter(action -> !held.contains(action.target())), reads)
                 .flatMap(actions -> actions)
                 .filter(input::isDue)

@@ -17,8 +17,14 @@ import java.util.Optional;
  * @param evictions the latest attempt at each pod, by UID
  */
 public record PassInput(
-        Maintenance maintenance, Snapshot cluster, ViewState view, DrainPreconditions preconditions,
-        Map<String, EvictionAttempt> evictions, ActionResults results, DrainSettings settings, Instant now) {
+        Maintenance maintenance,
+        Snapshot cluster,
+        ViewState view,
+        DrainPreconditions preconditions,
+        Map<String, EvictionAttempt> evictions,
+        ActionResults results,
+        DrainSettings settings,
+        Instant now) {
     public enum ViewState {
         CURRENT,
         /** A watch is down, but not yet for long. */

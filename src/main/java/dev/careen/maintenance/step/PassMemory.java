@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startPlan the plan that let nodes start, which saves planning again for their holds
  */
-public record PassMemory(Map<String, DrainTimer> timers, Map<String, PodArrivals> arrivals, @Nullable Plan startPlan, Instant statusWritten) {
+public record PassMemory(
+        Map<String, DrainTimer> timers,
+        Map<String, PodArrivals> arrivals,
+        @Nullable Plan startPlan,
+        Instant statusWritten) {
     public static final PassMemory NONE = new PassMemory(Map.of(), Map.of(), null, Instant.MIN);
 }

@@ -13,7 +13,12 @@ import java.util.Set;
  * @param namespaces those whose pods and budgets the maintenance is waiting on
  * @param lookAgain when time alone may change the answer
  */
-public record PassResult(List<Action> actions, Optional<MaintenanceStatus> status, PassMemory memory, Set<String> namespaces, Optional<Duration> lookAgain) {
+public record PassResult(
+        List<Action> actions,
+        Optional<MaintenanceStatus> status,
+        PassMemory memory,
+        Set<String> namespaces,
+        Optional<Duration> lookAgain) {
     static final PassResult NOTHING = of(List.of(), Optional.empty(), Optional.empty());
 
     static PassResult of(List<Action> actions, Optional<MaintenanceStatus> status, Optional<Duration> lookAgain) {

@@ -30,7 +30,9 @@ public record PodArrivals(Map<String, Set<String>> seen, Map<String, Integer> ro
         Map<String, Integer> nowRounds = new HashMap<>(rounds);
         pods.stream()
                 .filter(pod -> pod.isActive() && pod.owner().isPresent())
-                .collect(groupingBy(pod -> Replicas.of(pod, cluster).orElseThrow().owner().uid(), mapping(Pod::uid, toCollection(HashSet::new))))
+                .collect(groupingBy(
+                        pod -> Replicas.of(pod, cluster).orElseThrow().owner().uid(),
+                        mapping(Pod::uid, toCollection(HashSet::new))))
                 .forEach((owner, present) -> {
                     Set<String> earlier = seen.getOrDefault(owner, Set.of());
                     if (!earlier.containsAll(present)) {
@@ -44,6 +46,7 @@ public record PodArrivals(Map<String, Set<String>> seen, Map<String, Integer> ro
 
     boolean keepsReturning(WorkloadBaseline workload) {
         String owner = workload.owner().uid();
-        return rounds.getOrDefault(owner, 0) > MOST_ROUNDS && seen.getOrDefault(owner, Set.of()).size() > MOST_ROUNDS * workload.pods();
+        return rounds.getOrDefault(owner, 0) > MOST_ROUNDS
+                && seen.getOrDefault(owner, Set.of()).size() > MOST_ROUNDS * workload.pods();
     }
 }

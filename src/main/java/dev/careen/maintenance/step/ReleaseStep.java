@@ -34,8 +34,12 @@ final class ReleaseStep {
             boolean unmarked = asked.contains(name) && !bearsMarks(input, name);
             if (isGone(input, name)) {
                 released.add(name);
-            } else if (entry.is(NodePhase.Released) || isReplaced(input, entry) || (unmarked && wasJustRead(input, name))) {
-                whyStillOut(input, entry).ifPresentOrElse(why -> out.add(entry.in(NodePhase.Released, List.of(why))), () -> released.add(name));
+            } else if (entry.is(NodePhase.Released)
+                    || isReplaced(input, entry)
+                    || (unmarked && wasJustRead(input, name))) {
+                whyStillOut(input, entry)
+                        .ifPresentOrElse(
+                                why -> out.add(entry.in(NodePhase.Released, List.of(why))), () -> released.add(name));
             } else {
                 out.add(asked.contains(name) ? entry.waiting("is being returned to service.") : entry);
                 if (unmarked) {
@@ -47,19 +51,22 @@ final class ReleaseStep {
     }
 
     private static Optional<Wait> whyStillOut(PassInput input, NodeStatus entry) {
-        boolean ready = input.seesNodes() && input.node(entry.name()).filter(Node::isReady).isPresent();
+        boolean ready = input.seesNodes()
+                && input.node(entry.name()).filter(Node::isReady).isPresent();
         return ready ? Optional.empty() : Optional.of(entry.about("is not Ready yet."));
     }
 
     private static boolean bearsMarks(PassInput input, String name) {
         String maintenance = input.maintenance().name();
         return input.node(name)
-                .filter(node -> NodePatches.obstacleToUndo(node, maintenance).isPresent() || NodePatches.unheld(node, maintenance, false).isPresent())
+                .filter(node -> NodePatches.obstacleToUndo(node, maintenance).isPresent()
+                        || NodePatches.unheld(node, maintenance, false).isPresent())
                 .isPresent();
     }
 
     private static boolean wasJustRead(PassInput input, String node) {
-        return input.results().succeeded(Action.PatchNode.class, node) || input.results().succeeded(Action.ReadNode.class, node);
+        return input.results().succeeded(Action.PatchNode.class, node)
+                || input.results().succeeded(Action.ReadNode.class, node);
     }
 
     private static boolean isGone(PassInput input, String node) {
@@ -67,6 +74,9 @@ final class ReleaseStep {
     }
 
     private static boolean isReplaced(PassInput input, NodeStatus entry) {
-        return input.seesNodes() && input.node(entry.name()).filter(node -> !node.meta().uid().equals(entry.uid())).isPresent();
+        return input.seesNodes()
+                && input.node(entry.name())
+                        .filter(node -> !node.meta().uid().equals(entry.uid()))
+                        .isPresent();
     }
 }

@@ -64,22 +64,30 @@ final class StartStep {
 
     static Result decide(PassInput input, DrainOptions options, MaintenanceStatus status) {
         String name = input.maintenance().name();
-        StartDecision decision = new StartStep(input.maintenance(), options, status, input.cluster()).decide(input.preconditions());
+        StartDecision decision =
+                new StartStep(input.maintenance(), options, status, input.cluster()).decide(input.preconditions());
         if (decision.nodes().isEmpty()) {
             return new Result(status, decision, List.of());
         }
-        boolean capped = input.preconditions() instanceof DrainPreconditions.Met met && met.policy().maxUnavailable() != null;
+        boolean capped = input.preconditions() instanceof DrainPreconditions.Met met
+                && met.policy().maxUnavailable() != null;
         if (capped && !input.results().succeeded(Action.ListMaintenances.class, name)) {
-            StartDecision waiting = input.results().failure(Action.ListMaintenances.class, name)
-                    .map(failure -> StartDecision.heldUpBy(new Wait(input.maintenance().ref(), "Careen " + failure.message()), false))
+            StartDecision waiting = input.results()
+                    .failure(Action.ListMaintenances.class, name)
+                    .map(failure -> StartDecision.heldUpBy(
+                            new Wait(input.maintenance().ref(), "Careen " + failure.message()), false))
                     .orElse(StartDecision.NONE);
             return new Result(status, waiting, List.of(new Action.ListMaintenances(name)));
         }
         Set<String> names = decision.nodes().stream().map(Node::name).collect(toSet());
         Stream<NodeStatus> started = decision.nodes().stream()
-                .map(node -> NodeStatus.starting(node, (int) DrainingNodes.podsLeft(node.name(), options, input.cluster()).count()));
+                .map(node ->
+                        NodeStatus.starting(node, (int) DrainingNodes.podsLeft(node.name(), options, input.cluster())
+                                .count()));
         MaintenanceStatus next = status.withNodes(
-                status.queued().stream().filter(node -> !names.contains(node)).toList(), Stream.concat(status.out().stream(), started).toList(), status.released());
+                status.queued().stream().filter(node -> !names.contains(node)).toList(),
+                Stream.concat(status.out().stream(), started).toList(),
+                status.released());
         return new Result(next, decision, List.of());
     }
 
@@ -129,7 +137,9 @@ final class StartStep {
         Map<String, String> drainedBy = new HashMap<>();
         cluster.of(Maintenance.KIND)
                 .all()
-                .forEach(any -> (any.name().equals(maintenance.name()) ? status : any.status()).in(NodePhase.Draining).forEach(node -> drainedBy.put(node.name(), any.name())));
+                .forEach(any -> (any.name().equals(maintenance.name()) ? status : any.status())
+                        .in(NodePhase.Draining)
+                        .forEach(node -> drainedBy.put(node.name(), any.name())));
         Predicate<Node> isOut = node -> node.cordoned() || !node.isReady() || drainedBy.containsKey(node.name());
         OptionalInt cap = met.policy().cap(cluster.of(Node.KIND).size());
         List<String> allOut = cap.isEmpty()
@@ -150,7 +160,8 @@ final class StartStep {
             Plan plan = met.planner()
                     .plan(
                             options,
-                            Stream.concat(draining.stream(), picked.stream()).toList(), podSelectors);
+                            Stream.concat(draining.stream(), picked.stream()).toList(),
+                            podSelectors);
             Map<String, List<Wait>> blamed = blame(plan, picked, draining, met.planner());
             if (blamed.isEmpty()) {
                 return new StartDecision(picked, plan, waits(Stream.empty()), false);
@@ -162,15 +173,17 @@ final class StartStep {
         }
         if (spare > 0) {
             // Two maintenances may each hold a node that the other waits for, so each must offer its own for release.
-            return new StartDecision(List.of(), null, waits(Stream.empty()), heldByOthers.containsAll(blocked.keySet()));
+            return new StartDecision(
+                    List.of(), null, waits(Stream.empty()), heldByOthers.containsAll(blocked.keySet()));
         }
         String message = "The policy's maxUnavailable allows %s out, and there are %d: %s."
                 .formatted(Text.count(cap.orElse(0), "node"), allOut.size(), Text.some(allOut));
-        
+
         return new StartDecision(
                 List.of(),
                 null,
-                waits(Stream.of(QueueWait.ofAll(new Wait(met.policy().source(), message)))), true);
+                waits(Stream.of(QueueWait.ofAll(new Wait(met.policy().source(), message)))),
+                true);
     }
 
     /** A node that is out already costs the policy nothing. */
@@ -202,7 +215,8 @@ final class StartStep {
     private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
         List<String> names = picked.stream().map(Node::name).toList();
         boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.contains(finding.node()));
-        List<Finding> anyway = touchesDraining ? planner.plan(options, draining, podSelectors).blockers() : List.of();
+        List<Finding> anyway =
+                touchesDraining ? planner.plan(options, draining, podSelectors).blockers() : List.of();
         Map<String, List<Wait>> blamed = new LinkedHashMap<>();
         for (Finding finding : plan.blockers()) {
             if (anyway.stream()

@@ -16,7 +16,8 @@ final class UndoStep {
         Maintenance maintenance = input.maintenance();
         MarkReconciler.Result marks = MarkReconciler.decide(input, Map.of());
         List<String> finalizers = maintenance.meta().finalizers();
-        List<String> out = maintenance.status().out().stream().map(NodeStatus::name).toList();
+        List<String> out =
+                maintenance.status().out().stream().map(NodeStatus::name).toList();
         Stream<Action> actions;
         if (!marks.settled() || out.stream().anyMatch(marks.trouble()::containsKey)) {
             actions = marks.actions().stream();
@@ -25,10 +26,17 @@ final class UndoStep {
         } else if (!out.stream().allMatch(node -> input.results().succeeded(Action.ReadNode.class, node))) {
             actions = out.stream().map(Action.ReadNode::new);
         } else {
-            actions = Stream.of(new Action.SetFinalizers(maintenance.name(), finalizers.stream().filter(name -> !name.equals(Maintenance.FINALIZER)).toList()));
+            actions = Stream.of(new Action.SetFinalizers(
+                    maintenance.name(),
+                    finalizers.stream()
+                            .filter(name -> !name.equals(Maintenance.FINALIZER))
+                            .toList()));
         }
-        Optional<MaintenanceStatus> status = Optional.of(marks.addTroubleTo(MarkReconciler.withoutTrouble(maintenance.status(), maintenance)))
-                .filter(next -> !marks.trouble().isEmpty() && maintenance.unreadable().isEmpty() && !next.equals(maintenance.status()));
+        Optional<MaintenanceStatus> status = Optional.of(
+                        marks.addTroubleTo(MarkReconciler.withoutTrouble(maintenance.status(), maintenance)))
+                .filter(next -> !marks.trouble().isEmpty()
+                        && maintenance.unreadable().isEmpty()
+                        && !next.equals(maintenance.status()));
         return PassResult.of(actions.filter(input::isDue).toList(), status, Optional.of(Pass.WHILE_WAITING));
     }
 }

@@ -62,13 +62,22 @@ record MaintenanceInfo(
         status.released()
                 .forEach(name -> nodes.add(new NodeState(name, NodePhase.Released, new PodCounts(0, 0), List.of())));
         status.out()
-                .forEach(node -> nodes.add(new NodeState(node.name(), shown(maintenance, node.name(), node.phase()), new PodCounts(node.total(), node.gone()), node.waitingOn())));
-        for (String name : status.phase() == null && maintenance.unreadable().isEmpty() ? expectedNodes(options, cluster) : status.queued()) {
+                .forEach(node -> nodes.add(new NodeState(
+                        node.name(),
+                        shown(maintenance, node.name(), node.phase()),
+                        new PodCounts(node.total(), node.gone()),
+                        node.waitingOn())));
+        for (String name : status.phase() == null && maintenance.unreadable().isEmpty()
+                ? expectedNodes(options, cluster)
+                : status.queued()) {
             int pods = options == null
                     ? 0
                     : (int) DrainingNodes.podsLeft(name, options, cluster).count();
             nodes.add(new NodeState(
-                    name, shown(maintenance, name, NodePhase.Queued), new PodCounts(pods, 0), queueWaits.getOrDefault(name, general)));
+                    name,
+                    shown(maintenance, name, NodePhase.Queued),
+                    new PodCounts(pods, 0),
+                    queueWaits.getOrDefault(name, general)));
         }
         nodes.sort(comparing(NodeState::name));
         ObjectMeta meta = maintenance.meta();

@@ -74,9 +74,9 @@ class MaintenanceRestController {
             @RequestBody DrainSpec body,
             @RequestParam(required = false) @Parameter(description = WAIT, example = "60s") @Nullable String wait,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        Duration patience = WaitingCalls.parse(wait);
+        Duration timeout = WaitingCalls.parse(wait);
         return waits.answer(
-                dryRun ? Duration.ZERO : patience,
+                dryRun ? Duration.ZERO : timeout,
                 () -> maintenances.create(caller, body, dryRun),
                 info -> ResponseEntity.accepted()
                         .location(URI.create("/api/v1/maintenances/" + info.name()))

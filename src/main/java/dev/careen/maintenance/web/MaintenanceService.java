@@ -94,7 +94,9 @@ final class MaintenanceService {
         try {
             requireClear(options);
             return taken(
-                    caller.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource(name, spec, options, caller)),
+                    caller.api()
+                            .dryRun(dryRun)
+                            .create(Resource.MAINTENANCES.all(), resource(name, spec, options, caller)),
                     dryRun);
         } catch (ErrorResponseException | ApiFailure refused) {
             // The same request may have reached another replica a moment ago, and be what now stands in the way.
@@ -138,7 +140,9 @@ final class MaintenanceService {
                     "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
         }
         DrainOptions present = existing.options();
-        if (present == null || !options.accepting(present.accept()).equals(present) || !(options.accept().equals(present.accept()) || wasCreatedAccepting(existing, options))) {
+        if (present == null
+                || !options.accepting(present.accept()).equals(present)
+                || !(options.accept().equals(present.accept()) || wasCreatedAccepting(existing, options))) {
             throw Problems.conflict(
                     "NAME_TAKEN",
                     "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
@@ -160,7 +164,9 @@ final class MaintenanceService {
         ObjectNode resource = Resource.MAINTENANCES.newObject();
         ObjectNode metadata = resource.putObject("metadata").put("name", name);
         metadata.putArray("finalizers").add(Maintenance.FINALIZER);
-        metadata.putObject("annotations").put(Maintenance.REQUESTED_BY, caller.name()).put(Maintenance.FIRST_ACCEPTED, codesOf(options));
+        metadata.putObject("annotations")
+                .put(Maintenance.REQUESTED_BY, caller.name())
+                .put(Maintenance.FIRST_ACCEPTED, codesOf(options));
         return resource.set("spec", ((ObjectNode) Json.tree(spec)).without("name"));
     }
 
@@ -187,7 +193,8 @@ final class MaintenanceService {
         return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = readAs(caller, name);
             if (!maintenance.unreadable().isEmpty()) {
-                throw Problems.conflict("UNREADABLE", "Maintenance " + name + " cannot be changed. " + maintenance.unreadable());
+                throw Problems.conflict(
+                        "UNREADABLE", "Maintenance " + name + " cannot be changed. " + maintenance.unreadable());
             }
             ObjectNode patch = maintenance.meta().guardedPatch();
             patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
@@ -221,7 +228,9 @@ final class MaintenanceService {
     }
 
     private Optional<Maintenance> live(String name) {
-        return service.within(LIVE_READ).find(Resource.MAINTENANCES.named(name)).map(json -> view.observe(Maintenance.KIND, json));
+        return service.within(LIVE_READ)
+                .find(Resource.MAINTENANCES.named(name))
+                .map(json -> view.observe(Maintenance.KIND, json));
     }
 
     private Maintenance taken(JsonNode answer, boolean dryRun) {

@@ -45,7 +45,7 @@ public final class Pacing {
         return ready.stream().max(BY_ORDINAL).filter(pod -> canRunBesideReplacement(pod, context.cluster()));
     }
 
-    /** A replica that stayed would keep the replacements in a domain that has no other node, or keep their volume. A Job serves nobody. */
+    /** A replica that stayed would keep the replacements in a domain that has no other node, or keep their volume. Job pods are not paced, because no Service depends on them. */
     private static boolean canRunBesideReplacement(Pod pod, Snapshot cluster) {
         Map<String, String> labels = pod.meta().labels();
         List<String> shared = Replicas.ownerOf(pod, cluster)

@@ -20,9 +20,9 @@ import java.util.Set;
 /**
  * All the replacements of one batch, placed together once the old pods are gone.
  *
- * @param landings by the old pod's key
+ * @param results by the old pod's key
  * @param after the cluster once they have landed
- * @param luckless the pods that fit in one order of arrival and not in another
+ * @param orderDependent the pods that fit in one order of arrival and not in another
  */
 public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set<String> orderDependent) {
     private static final Comparator<Replacement> BY_PRIORITY =

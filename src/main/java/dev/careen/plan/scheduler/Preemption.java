@@ -41,23 +41,23 @@ public record Preemption(Node node, List<Pod> victims, long budgetsBroken) {
                 .min(LEAST_HARM);
     }
 
-    /** Sets every lesser pod aside, then takes back as many as still let the pod fit, the most precious first. */
+    /** Removes every pod of lower priority, then restores as many as still let the pod fit, the most important first. */
     private static Optional<Preemption> on(Node node, Pod pod, Snapshot cluster, Function<Snapshot, Filter> room) {
-        List<Pod> lesser = cluster.of(Pod.KIND).by(Pod.BY_NODE, node.name()).stream()
+        List<Pod> lower = cluster.of(Pod.KIND).by(Pod.BY_NODE, node.name()).stream()
                 .filter(other -> priority(other) < priority(pod) && !other.isTerminal())
                 .toList();
         Snapshot cleared = cluster;
-        for (Pod other : lesser) {
+        for (Pod other : lower) {
             cleared = cleared.without(Pod.KIND, other.meta().key());
         }
-        if (lesser.isEmpty() || room.apply(cleared).refusal(node) != null) {
+        if (lower.isEmpty() || room.apply(cleared).refusal(node) != null) {
             return Optional.empty();
         }
-        Comparator<Pod> precious = comparing((Pod other) -> !isProtected(other, cluster))
+        Comparator<Pod> byImportance = comparing((Pod other) -> !isProtected(other, cluster))
                 .thenComparing(Preemption::priority, Comparator.reverseOrder())
                 .thenComparing(other -> other.meta().created());
         List<Pod> victims = new ArrayList<>();
-        for (Pod other : lesser.stream().sorted(precious).toList()) {
+        for (Pod other : lower.stream().sorted(byImportance).toList()) {
             Snapshot spared = cleared.with(Pod.KIND, other);
             if (room.apply(spared).refusal(node) == null) {
                 cleared = spared;

@@ -32,7 +32,7 @@ final class BlockedNodesGauge implements Reconciler {
     BlockedNodesGauge(Planners planners, PlanSettings settings, Leases leases, Loops loops, MeterRegistry meters) {
         this.planners = planners;
         this.interval = settings.gaugeInterval();
-        Leadership leadership = leases.standFor(Leases.MAIN);
+        Leadership leadership = leases.electFor(Leases.MAIN);
         loops.add("drainability", leadership, this);
         Gauge.builder("careen.nodes.blocked", () -> leadership.holds() ? blocked : Double.NaN)
                 .description("Nodes whose drain would be blocked; NaN on a replica that does not lead")

@@ -12,7 +12,7 @@ import dev.careen.reconcile.Poller;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
 
-/** Hands out planners for the cluster as it is now, and refuses while that cannot be known. */
+/** Makes planners for the cluster as it is now, and refuses while that cannot be known. */
 @Component
 public final class Planners {
     private final ClusterView view;

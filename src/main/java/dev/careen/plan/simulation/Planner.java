@@ -70,7 +70,8 @@ public final class Planner {
 
     /** A whole maintenance, each batch returning before the next. */
     public Plan plan(DrainOptions options) {
-        return new Simulation(this, options, Map.of()).run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
+        return new Simulation(this, options, Map.of())
+                .run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
     }
 
     /** These nodes, out together. */

@@ -82,7 +82,9 @@ final class Simulation {
         var context = new DrainContext(
                 before,
                 planner.webhooks(),
-                pod -> names.contains(pod.node()) && DrainContext.mustLeave(pod, podSelectors.getOrDefault(pod.node(), options.podSelector()), before),
+                pod -> names.contains(pod.node())
+                        && DrainContext.mustLeave(
+                                pod, podSelectors.getOrDefault(pod.node(), options.podSelector()), before),
                 options.deleteAfter() == null,
                 planner.now());
         List<Pod> leaving = names.stream()

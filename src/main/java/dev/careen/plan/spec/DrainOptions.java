@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link DrainSpec} means: checked, with its defaults. Two bodies are the same if their terms are equal. */
+/** What a {@link DrainSpec} means: checked, with its defaults. Two bodies are the same if their options are equal. */
 public record DrainOptions(
         NodeSelection selection,
         String reason,
@@ -65,7 +65,19 @@ public record DrainOptions(
     }
 
     public DrainOptions accepting(Set<FindingCode> codes) {
-        return new DrainOptions(selection, reason, codes, podSelector, gracePeriodSeconds, timeout, uncordonOnFailure, deleteAfter, surge, waitForReplacements, batching, window);
+        return new DrainOptions(
+                selection,
+                reason,
+                codes,
+                podSelector,
+                gracePeriodSeconds,
+                timeout,
+                uncordonOnFailure,
+                deleteAfter,
+                surge,
+                waitForReplacements,
+                batching,
+                window);
     }
 
     public static Set<FindingCode> accepted(@Nullable List<@Nullable FindingCode> codes) {

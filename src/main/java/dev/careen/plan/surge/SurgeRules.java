@@ -116,7 +116,9 @@ public final class SurgeRules {
     /** Whether its ReplicaSet is gone or was scaled down, so that the pod might have been deleted had it not surged. */
     public static boolean isUnwanted(Pod pod, SurgeMark mark, Snapshot cluster) {
         return Replicas.isGone(pod.namespace(), mark.owner(), cluster)
-                || Replicas.workload(pod.namespace(), mark.owner(), cluster).filter(set -> set.wanted() < mark.available()).isPresent();
+                || Replicas.workload(pod.namespace(), mark.owner(), cluster)
+                        .filter(set -> set.wanted() < mark.available())
+                        .isPresent();
     }
 
     /** Whether its ReplicaSet was deleted with {@code --cascade=orphan}, which leaves the other pods running with no owner. */

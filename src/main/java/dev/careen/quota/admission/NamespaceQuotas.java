@@ -42,22 +42,22 @@ public final class NamespaceQuotas {
         List<Account> accounts = cluster.of(ResourceQuota.KIND).in(namespace).stream()
                 .map(quota -> new Account(quota, Amounts.NONE))
                 .toList();
-        var ledger = new NamespaceQuotas(
+        var quotas = new NamespaceQuotas(
                 accounts, List.copyOf(cluster.of(LimitRange.KIND).in(namespace)), now);
         if (!accounts.isEmpty()) {
             for (Charge charge : PodCharges.ofAll(cluster.of(Pod.KIND).in(namespace), now)) {
-                ledger = ledger.plus(charge);
+                quotas = quotas.plus(charge);
             }
         }
-        return ledger;
+        return quotas;
     }
 
-    /** The ledger once this pod, which it counts, is gone. */
+    /** The usage once this pod, which it counts, is gone. */
     public NamespaceQuotas without(Pod pod) {
         return accounts.isEmpty() ? this : plus(PodCharges.of(pod, now).times(-1));
     }
 
-    /** The ledger with one more pod, whose spec has been through {@link PodDefaults}. */
+    /** The usage with one more pod, whose spec has been through {@link PodDefaults}. */
     public NamespaceQuotas with(PodSpec spec) {
         return accounts.isEmpty() ? this : plus(PodCharges.of(spec));
     }

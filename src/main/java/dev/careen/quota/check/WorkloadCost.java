@@ -53,7 +53,7 @@ final class WorkloadCost {
         if (stored.isMissingNode()) {
             fixed.add(ObjectCharges.one(form.resource()));
         }
-        offspring(wanted).map(ObjectCharges::one).ifPresent(fixed::add);
+        otherCreatedKind(wanted).map(ObjectCharges::one).ifPresent(fixed::add);
         long later = form == Form.JOB && stored.isMissingNode() && wanted > 0
                 ? Json.integer(spec, "completions", 0) - wanted
                 : 0;
@@ -134,7 +134,7 @@ final class WorkloadCost {
     }
 
     /** What its controller creates besides pods and claims. */
-    private Optional<Resource> offspring(long wanted) {
+    private Optional<Resource> otherCreatedKind(long wanted) {
         return switch (form) {
             case DEPLOYMENT -> Optional.of(Workload.REPLICA_SETS.resource()).filter(any -> revised);
             case STATEFUL_SET, DAEMON_SET -> Optional.of(REVISIONS).filter(any -> revised);

@@ -60,17 +60,17 @@ public final class UsageTracker implements Reconciler {
         });
     }
 
-    /** Hears the namespace of each change that can alter what is used. */
+    /** The listener gets the namespace of each change that can alter what is used. */
     public void onChange(Consumer<String> listener) {
         listeners.add(listener);
     }
 
-    /** A census of what is in the view now. */
+    /** A count of what is in the view now. */
     public UsageCount count() {
         return new UsageCount(view.current(), sources, clock.instant());
     }
 
-    /** A census that has waited for the kinds that these quotas count, even if the view has yet to hear of them. */
+    /** A count that has waited for the kinds that these quotas count, even if the view does not hold them yet. */
     public UsageCount countFor(Collection<ResourceQuota> quotas) {
         Set<String> keys = keysOf(quotas);
         if (discover(keys)) {

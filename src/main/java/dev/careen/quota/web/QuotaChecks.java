@@ -74,7 +74,7 @@ final class QuotaChecks {
                         json -> present.put(ObjectMeta.from(json).name(), ResourceQuota.from(json)));
         Collection<ResourceQuota> quotas = onceApplied(present, manifests);
         UsageCount count = counter.countFor(quotas);
-        requireSight(caller, quotas, present, manifests, count.sources());
+        requireListRights(caller, quotas, present, manifests, count.sources());
         Set<Resource> charged = charged(quotas, count.sources());
         all.stream().filter(each -> charged.stream().anyMatch(each::is)).forEach(each -> each.requireIn(namespace));
 
@@ -118,7 +118,7 @@ final class QuotaChecks {
     }
 
     /** An invented quota or DaemonSet would otherwise count, for the caller, objects that they may not list. */
-    private static void requireSight(
+    private static void requireListRights(
             Caller caller,
             Collection<ResourceQuota> quotas,
             Map<String, ResourceQuota> present,

@@ -81,10 +81,10 @@ public final class AccessReviews {
         }
     }
 
-    /** Strangers share a few slots, so that a flood of bad tokens holds up nobody who is known. */
+    /** New tokens share a few slots, so that many bad tokens delay no caller who is already known. */
     private String identify(String digest, KubeApi api) {
-        boolean stranger = onceValid.getIfPresent(digest) == null;
-        if (stranger && !newTokens.tryAcquire()) {
+        boolean isNew = onceValid.getIfPresent(digest) == null;
+        if (isNew && !newTokens.tryAcquire()) {
             throw Problems.busy("Too many new tokens are being checked. Try again shortly.");
         }
         try {
@@ -98,7 +98,7 @@ public final class AccessReviews {
             onceValid.invalidate(digest);
             return "";
         } finally {
-            newTokens.release(stranger ? 1 : 0);
+            newTokens.release(isNew ? 1 : 0);
         }
     }
 

@@ -28,19 +28,26 @@ class AuditLogTest {
     @ParameterizedTest
     @CsvSource({"201,false,web\"", "0,false,outcome=unknown", "504,false,outcome=unknown", "403,false,", "0,true,"})
     void recordsEveryWriteThatMayHaveHappened(int code, boolean dryRun, String ending, @TempDir Path directory) {
-        server.stubFor(post(anyUrl()).willReturn(code == 0 ? aResponse().withFault(Fault.MALFORMED_RESPONSE_CHUNK) : status(code).withBody("{}")));
+        server.stubFor(post(anyUrl())
+                .willReturn(
+                        code == 0
+                                ? aResponse().withFault(Fault.MALFORMED_RESPONSE_CHUNK)
+                                : status(code).withBody("{}")));
         var audit = (Logger) LoggerFactory.getLogger("careen.audit");
         var lines = new ListAppender<ILoggingEvent>();
         lines.start();
         audit.addAppender(lines);
         try {
             KubeApi api = server.api(directory).dryRun(dryRun);
-            var unused = catchThrowable(() -> api.create(Resource.PODS.in("audited").named("web").sub("eviction"), Map.of()));
+            var unused = catchThrowable(
+                    () -> api.create(Resource.PODS.in("audited").named("web").sub("eviction"), Map.of()));
         } finally {
             audit.detachAppender(lines);
         }
 
-        assertThat(lines.list.stream().map(ILoggingEvent::getFormattedMessage).filter(line -> line.contains("pods/eviction audited/web")))
+        assertThat(lines.list.stream()
+                        .map(ILoggingEvent::getFormattedMessage)
+                        .filter(line -> line.contains("pods/eviction audited/web")))
                 .hasSize(ending == null ? 0 : 1)
                 .allMatch(line -> line.endsWith(ending));
     }

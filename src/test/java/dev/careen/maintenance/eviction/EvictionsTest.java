@@ -68,7 +68,9 @@ class EvictionsTest {
             now.set(NOW.plusMillis(dueMillis - 1));
             evictions.send(List.of(POD), Snapshot.NOTHING, order);
             EvictionAttempt attempt = evictions.attempts().get(POD.uid());
-            assertThat(attempt.at()).as("the latest attempt, just before the next is due").isEqualTo(NOW);
+            assertThat(attempt.at())
+                    .as("the latest attempt, just before the next is due")
+                    .isEqualTo(NOW);
             assertThat(attempt.outcome().name()).isEqualToIgnoringCase(outcome);
             assertThat(attempt.isUnderWay(now.get()))
                     .isEqualTo(Set.of("evicted", "unanswered").contains(outcome));

@@ -45,7 +45,8 @@ class EvictionOrderTest {
                     .collect(toMap(
                             node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
 
-            var order = new EvictionOrder(context(since.apply(sketch), nodes), options, draining, draining.keySet(), pod -> false);
+            var order = new EvictionOrder(
+                    context(since.apply(sketch), nodes), options, draining, draining.keySet(), pod -> false);
 
             assertThat(nodes.stream()
                             .flatMap(node -> order.decisionsOn(node).stream())
@@ -58,15 +59,21 @@ class EvictionOrderTest {
     @ParameterizedTest
     @CsvSource({"a,EVICT", "b,WAIT"})
     void onlyTheMaintenanceThatAcceptedALostWebhookStopsWaitingForIt(String acceptingNode, EvictionDecision.Step step) {
-        TestCluster cluster = new TestCluster().node("c", "{}").web("a").deployment("hook", acceptingNode).webhook();
+        TestCluster cluster = new TestCluster()
+                .node("c", "{}")
+                .web("a")
+                .deployment("hook", acceptingNode)
+                .webhook();
         List<String> nodes = List.of("a", "b");
         DrainContext start = context(cluster, nodes);
         Plan plan = cluster.plan("{nodes: [a, b], maxUnavailable: 2}");
-        Map<String, PreDrainState> draining = nodes.stream().collect(toMap(node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
+        Map<String, PreDrainState> draining = nodes.stream()
+                .collect(toMap(node -> node, node -> PreDrainState.none(start).covering(node, start, () -> plan)));
         cluster.remove(Pod.KIND, "hook-0").service("hook");
         DrainOptions options = TestCluster.options(acceptingNode.equals("a") ? "accept: [WEBHOOK_LAST_BACKEND]" : "{}");
 
-        assertThat(new EvictionOrder(context(cluster, nodes), options, draining, Set.of("a"), pod -> false).decisionsOn("a"))
+        assertThat(new EvictionOrder(context(cluster, nodes), options, draining, Set.of("a"), pod -> false)
+                        .decisionsOn("a"))
                 .extracting(EvictionDecision::step)
                 .containsExactly(step);
     }

@@ -54,7 +54,8 @@ final class PassRunner {
     }
 
     PassRunner node(String name, Object fragment) {
-        ObjectNode node = nodes.computeIfAbsent(name, any -> Json.object("status: {conditions: [{type: Ready, status: 'True'}]}"));
+        ObjectNode node = nodes.computeIfAbsent(
+                name, any -> Json.object("status: {conditions: [{type: Ready, status: 'True'}]}"));
         cluster.node(name, Json.merge(node, fragment).toString());
         return this;
     }
@@ -81,7 +82,10 @@ final class PassRunner {
     }
 
     PassRunner budgetRefused(String pod) {
-        evictions.put(pod, EvictionAttempt.sent(null, 0, now).failed(EvictionAttempt.Outcome.BUDGET, "no room", Duration.ZERO, now));
+        evictions.put(
+                pod,
+                EvictionAttempt.sent(null, 0, now)
+                        .failed(EvictionAttempt.Outcome.BUDGET, "no room", Duration.ZERO, now));
         return this;
     }
 
@@ -114,9 +118,21 @@ final class PassRunner {
         Maintenance stored = Maintenance.from(maintenance);
         Planner planner = cluster.put(Maintenance.KIND, maintenance).planner();
         ClusterPolicy limits = ClusterPolicy.parse(new Ref("ConfigMap", "careen", ClusterPolicy.NAME), policy);
-        DrainPreconditions preconditions = limits.pausing().<DrainPreconditions>map(DrainPreconditions.Unmet::new).orElse(new DrainPreconditions.Met(planner, limits));
+        DrainPreconditions preconditions = limits.pausing()
+                .<DrainPreconditions>map(DrainPreconditions.Unmet::new)
+                .orElse(new DrainPreconditions.Met(planner, limits));
         var settings = new DrainSettings(Duration.ZERO, Duration.ZERO);
-        PassResult result = Pass.decide(new PassInput(stored, planner.cluster(), PassInput.ViewState.CURRENT, preconditions, evictions, results, settings, now), memory);
+        PassResult result = Pass.decide(
+                new PassInput(
+                        stored,
+                        planner.cluster(),
+                        PassInput.ViewState.CURRENT,
+                        preconditions,
+                        evictions,
+                        results,
+                        settings,
+                        now),
+                memory);
 
         List<Action> done = new ArrayList<>();
         Map<Action, ActionResults.Failure> failed = new HashMap<>();
@@ -126,7 +142,9 @@ final class PassRunner {
                 transcript.add(name + " refused");
                 failed.put(action, new ActionResults.Failure("cannot " + name + ": frozen", true, now.plusSeconds(2)));
             } else {
-                Stream.of(name).filter(any -> !(action instanceof Action.PublishConditions)).forEach(transcript::add);
+                Stream.of(name)
+                        .filter(any -> !(action instanceof Action.PublishConditions))
+                        .forEach(transcript::add);
                 done.add(apply(action));
             }
         }
@@ -134,9 +152,13 @@ final class PassRunner {
         results = results.after(done, failed, now);
         memory = result.memory();
         result.status().ifPresent(status -> maintenance.set("status", Json.of(status)));
-        boolean milestone = status().isMilestoneAfter(stored.status()) && stored.unreadable().isEmpty();
+        boolean milestone = status().isMilestoneAfter(stored.status())
+                && stored.unreadable().isEmpty();
         if (milestone) {
-            transcript.add("[" + status().phase() + status().out().stream().map(node -> " " + node.name() + ":" + node.phase()).collect(joining()) + "]");
+            transcript.add("[" + status().phase()
+                    + status().out().stream()
+                            .map(node -> " " + node.name() + ":" + node.phase())
+                            .collect(joining()) + "]");
         }
         return milestone || !failed.isEmpty() || results.isProgressAfter(before);
     }
@@ -161,7 +183,8 @@ final class PassRunner {
         if (action instanceof Action.PatchNode write) {
             JsonNode cordon = write.patch().at("/spec/unschedulable");
             boolean taint = !write.patch().at("/metadata").has("annotations");
-            return (cordon.isNull() ? "uncordon " : cordon.isBoolean() ? "cordon " : taint ? "taint " : "annotate ") + action.target();
+            return (cordon.isNull() ? "uncordon " : cordon.isBoolean() ? "cordon " : taint ? "taint " : "annotate ")
+                    + action.target();
         }
         boolean dryRun = action instanceof Action.DeletePod delete && delete.dryRun();
         return action.getClass().getSimpleName() + (dryRun ? "? " : " ") + action.target();

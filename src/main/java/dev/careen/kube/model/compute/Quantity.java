@@ -70,7 +70,7 @@ public record Quantity(BigDecimal value, Family family) implements Comparable<Qu
         return parse(Json.text(json).strip());
     }
 
-    /** The API server stores numbers of any length, and one of them must not blind Careen to the whole cluster. */
+    /** The API server stores numbers of any length, and one of them must not stop Careen from reading the whole kind. */
     static Quantity stored(JsonNode json) {
         return Json.text(json).length() > 2 * MOST_DIGITS ? parse("1e" + MOST_DIGITS) : from(json);
     }

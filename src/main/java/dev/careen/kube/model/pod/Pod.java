@@ -60,7 +60,10 @@ public record Pod(
 
     /** Whether it looks surged, by a mark that was edited or that a later release wrote. */
     public boolean hasUnreadableSurgeMark() {
-        return surge == null && meta.controller() == null && meta.annotations().containsKey(Marks.SURGE) && !meta.labels().containsKey(Marks.TEMPLATE_HASH);
+        return surge == null
+                && meta.controller() == null
+                && meta.annotations().containsKey(Marks.SURGE)
+                && !meta.labels().containsKey(Marks.TEMPLATE_HASH);
     }
 
     public String uid() {

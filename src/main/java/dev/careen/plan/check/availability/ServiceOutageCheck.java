@@ -6,7 +6,7 @@ import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import java.util.stream.Stream;
 
-/** A Service is left with nobody to serve it until a replacement is Ready. */
+/** A Service has no ready endpoint until a replacement is Ready. */
 public final class ServiceOutageCheck implements Check {
     @Override
     public Stream<Finding> inspect(Batch batch) {

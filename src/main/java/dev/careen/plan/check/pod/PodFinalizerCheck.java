@@ -9,7 +9,7 @@ import dev.careen.util.Text;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A finalizer keeps an evicted pod on the node's books until its controller lets go. */
+/** A finalizer keeps an evicted pod from being deleted until its controller removes it. */
 public final class PodFinalizerCheck implements Check {
     @Override
     public Stream<Finding> inspect(Batch batch) {

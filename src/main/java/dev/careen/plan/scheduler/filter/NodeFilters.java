@@ -17,7 +17,7 @@ public final class NodeFilters {
 
     private NodeFilters() {}
 
-    /** What no preemption can change. The cordon is the scheduler's to judge. */
+    /** What no preemption can change. The cordon is checked separately. */
     public static Filter suitability(SchedulingConstraints rules) {
         return node -> {
             if (!rules.wants(node)) {
