@@ -1,62 +1,63 @@
 package dev.careen.plan.result;
 
 import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.util.Columns;
 import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A plan for the terminal. */
 public final class PlanText {
-    private static final int WIDTH = 100;
-    private static final String INDENT = "    ";
-
     private PlanText() {}
 
+    /** All of it: every finding, and every pod. */
     public static String of(Plan plan) {
+        return of(plan, true, "");
+    }
+
+    /** Without {@code details} it is the summary by cause, and ends with how to ask for the rest. */
+    public static String of(Plan plan, boolean details, String howToAsk) {
         List<String> lines = new ArrayList<>();
-        lines.add(plan.verdict() + ": " + Text.count(count(plan, Severity.BLOCKER), "blocker") + ", "
-                + Text.count(count(plan, Severity.WARNING), "warning"));
-        for (Finding finding : plan.findings()) {
-            lines.add("");
-            lines.add(Text.oneLine(finding.severity() + " " + finding.code() + " on " + finding.node()));
-            lines.addAll(wrapped(finding.message()));
-            lines.addAll(wrapped("=> " + finding.remedy()));
-        }
-        for (Plan.NodePlan node : plan.nodes()) {
-            lines.add("");
-            lines.add(node.name()
-                    + (plan.nodes().size() > 1 ? " (batch " + node.batch() + ")" : "")
-                    + (node.pods().isEmpty() ? " has no pods" : ""));
-            int width = node.pods().stream()
-                    .mapToInt(pod -> keyOf(pod).length())
-                    .max()
-                    .orElse(1);
-            for (Plan.PodPlan pod : node.pods()) {
-                String destination = pod.destination() == null
-                        ? ""
-                        : " ".repeat(width - keyOf(pod).length()) + "  -> " + pod.destination();
-                lines.add(INDENT + "%-5s  %s%s".formatted(pod.action(), keyOf(pod), destination));
-            }
+        lines.add(FindingsText.headline(plan.verdict(), plan.findings()));
+        lines.add(extent(plan));
+        lines.addAll(FindingsText.entries(plan.findings(), details));
+        if (details) {
+            plan.nodes().forEach(node -> lines.addAll(pods(node, plan.nodes().size() > 1)));
+        } else {
+            Stream<String> pods = pods(plan).limit(1).map(any -> "the list of pods");
+            lines.addAll(FindingsText.notShown(
+                    Stream.concat(FindingsText.folded(plan.findings()).stream(), pods), howToAsk));
         }
         return String.join("\n", lines) + "\n";
     }
 
-    private static String keyOf(Plan.PodPlan pod) {
-        return ObjectMeta.key(pod.namespace(), pod.name());
+    private static String extent(Plan plan) {
+        long leaving =
+                pods(plan).filter(pod -> pod.action() != Plan.Action.STAY).count();
+        int batches = plan.nodes().stream().mapToInt(Plan.NodePlan::batch).max().orElse(1);
+        return Text.oneLine(Text.count(leaving, "pod") + " would leave "
+                + Text.some(plan.nodes().stream().map(Plan.NodePlan::name).toList())
+                + (batches > 1 ? ", in " + batches + " batches." : "."));
     }
 
-    private static long count(Plan plan, Severity severity) {
-        return plan.findings().stream()
-                .filter(finding -> finding.severity() == severity)
-                .count();
+    private static Stream<Plan.PodPlan> pods(Plan plan) {
+        return plan.nodes().stream().flatMap(node -> node.pods().stream());
     }
 
-    private static List<String> wrapped(String text) {
-        return Pattern.compile("\\S.{0," + (WIDTH - INDENT.length() - 1) + "}(?= |$)|\\S+")
-                .matcher(Text.oneLine(text))
-                .results()
-                .map(line -> INDENT + line.group())
+    private static List<String> pods(Plan.NodePlan node, boolean withBatch) {
+        List<String> lines = new ArrayList<>();
+        lines.add("");
+        lines.add(Text.oneLine(node.name())
+                + (withBatch ? " (batch " + node.batch() + ")" : "")
+                + (node.pods().isEmpty() ? " has no pods" : ""));
+        List<List<String>> rows = node.pods().stream()
+                .map(pod -> List.of(
+                        pod.action().name(),
+                        ObjectMeta.key(pod.namespace(), pod.name()),
+                        pod.destination() == null ? "" : "-> " + pod.destination()))
                 .toList();
+        Columns.aligned(rows).forEach(row -> lines.add("    " + row));
+        return lines;
     }
 }

@@ -1,0 +1,36 @@
+package dev.careen.plan.result;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+
+/** What a drain of one node alone would run into. */
+public record NodeCheck(String node, List<Finding> findings) {
+
+    /** A node's entry in the list of every node's verdict. */
+    public record Drainability(
+            String name,
+            Verdict verdict,
+
+            @Schema(description = "Its blockers and warnings")
+            List<FindingCode> codes) {}
+
+    public Verdict verdict() {
+        return Verdict.of(findings);
+    }
+
+    /** Its blockers and warnings. */
+    public List<Finding> alarms() {
+        return findings.stream()
+                .filter(finding -> finding.severity() != Severity.INFO)
+                .toList();
+    }
+
+    public Drainability drainability() {
+        return new Drainability(
+                node, verdict(), alarms().stream().map(Finding::code).distinct().toList());
+    }
+
+    public static List<Finding> findingsOf(List<NodeCheck> checks) {
+        return checks.stream().flatMap(check -> check.findings.stream()).toList();
+    }
+}
