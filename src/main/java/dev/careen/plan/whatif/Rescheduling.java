@@ -1,0 +1,87 @@
+package dev.careen.plan.whatif;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.Packing;
+import dev.careen.plan.scheduler.Scheduler;
+import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.resources.NodeResourcesCache;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The cluster once the scheduler has dealt with some replacements, and with those of the pods that they preempt.
+ *
+ * @param pending the replacements that find no node
+ * @param preempting the replacements that take another pod's room
+ */
+record Rescheduling(Snapshot after, List<Attempt> pending, List<Attempt> preempting) {
+
+    /** A replacement, and what the scheduler made of it. */
+    record Attempt(Replacement replacement, SchedulingResult result) {
+        Pod pod() {
+            return replacement.pod();
+        }
+    }
+
+    static Rescheduling of(List<Replacement> replacements, Snapshot cluster) {
+        if (cluster.of(Node.KIND).size() == 0) {
+            var nowhere = new SchedulingResult("", List.of(), "no node is left", false, false, 0);
+            return new Rescheduling(
+                    cluster,
+                    replacements.stream()
+                            .map(next -> new Attempt(next, nowhere))
+                            .toList(),
+                    List.of());
+        }
+        var scheduler =
+                new Scheduler(cluster, node -> false, node -> false, Selector.NOTHING, new NodeResourcesCache());
+        List<Attempt> pending = new ArrayList<>();
+        List<Attempt> preempting = new ArrayList<>();
+        Snapshot state = cluster;
+        // A template may outrank its running pod, so two workloads could preempt each other without end.
+        Set<String> preempted = new HashSet<>();
+        for (List<Replacement> round = replacements; !round.isEmpty(); ) {
+            Packing packing = Packing.of(round, state, scheduler);
+            List<Replacement> displaced = new ArrayList<>();
+            for (Replacement next : round) {
+                var attempt = new Attempt(
+                        next,
+                        requireNonNull(packing.results().get(next.pod().meta().key())));
+                if (attempt.result().node().isEmpty()) {
+                    pending.add(attempt);
+                } else if (!attempt.result().victims().isEmpty()) {
+                    preempting.add(attempt);
+                    displaced.addAll(replacementsOf(attempt.result().victims(), cluster));
+                }
+            }
+            state = packing.after();
+            round = displaced.stream()
+                    .filter(next -> preempted.add(next.pod().meta().key()))
+                    .toList();
+        }
+        return new Rescheduling(state, pending, preempting);
+    }
+
+    /** The pods that their owners make for these. A DaemonSet makes none on another node. */
+    static List<Replacement> replacementsOf(Collection<Pod> pods, Snapshot cluster) {
+        return pods.stream()
+                .filter(pod -> DrainContext.mustLeave(pod, Selector.EVERYTHING, cluster))
+                .flatMap(pod -> Replacement.of(pod, cluster).stream())
+                .toList();
+    }
+
+    Stream<Pod> victims() {
+        return preempting.stream().flatMap(attempt -> attempt.result().victims().stream());
+    }
+}

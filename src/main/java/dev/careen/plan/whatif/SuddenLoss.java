@@ -1,0 +1,114 @@
+package dev.careen.plan.whatif;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.webhook.Webhook;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Outage;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.simulation.Planner;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a failure does that a drain does not: no budget, pacing or surge keeps a replica up, and no kubelet reports. */
+record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages) {
+
+    /** A plan's findings that are about evicting, or that assume a drain's care. */
+    static final Set<FindingCode> ONLY_IN_A_DRAIN = Set.of(
+            FindingCode.DO_NOT_DISRUPT,
+            FindingCode.BUDGET_NEVER_ALLOWS,
+            FindingCode.BUDGET_EXHAUSTED,
+            FindingCode.BUDGET_OVERLAP,
+            FindingCode.POD_FINALIZER,
+            FindingCode.NODE_UNREACHABLE,
+            FindingCode.RETURNS_TO_NODE,
+            FindingCode.SERVICE_OUTAGE,
+            FindingCode.WEBHOOK_LAST_BACKEND,
+            FindingCode.WEBHOOK_BYPASSED,
+            FindingCode.SURGE_NOT_POSSIBLE,
+            FindingCode.AWAITS_COMPLETION,
+            FindingCode.NODE_HELD);
+
+    static SuddenLoss of(Scenario scenario, Planner planner) {
+        var context = new DrainContext(scenario.cluster(), planner.webhooks(), scenario::takes, false, planner.now());
+        return new SuddenLoss(scenario, context, Outage.among(scenario.pods(), context));
+    }
+
+    Stream<Finding> findings() {
+        Stream<Finding> ofPods = Rescheduling.replacementsOf(scenario.pods(), scenario.cluster()).stream()
+                .flatMap(this::aboutReplacement);
+        return Stream.concat(outages.stream().flatMap(this::aboutOutage), ofPods);
+    }
+
+    /** Whether the pod's replacement needs a webhook that will never answer again. */
+    boolean isLockedOut(Pod pod) {
+        return outages.stream()
+                .anyMatch(outage -> webhooksBehind(outage)
+                        .anyMatch(
+                                webhook -> context.admitsReplacementOf(webhook, pod) && needsItself(webhook, outage)));
+    }
+
+    private Stream<Finding> aboutOutage(Outage outage) {
+        String remedy = "Run a replica on a node that would not fail together with these.";
+        String message = outage.service() + " has no ready endpoint until a replacement is Ready.";
+        return outage.backends().stream()
+                .flatMap(pod -> Stream.concat(
+                        Stream.of(FindingCode.SERVICE_OUTAGE.about(pod, outage.service(), message, remedy)),
+                        webhooksBehind(outage).map(webhook -> aboutWebhook(webhook, outage, pod, remedy))));
+    }
+
+    private Finding aboutWebhook(Webhook webhook, Outage outage, Pod pod, String remedy) {
+        String loss = "Every backend of the webhook " + webhook.name() + " fails with the nodes";
+        if (!webhook.failsClosed()) {
+            return FindingCode.WEBHOOK_BYPASSED.about(
+                    pod, webhook.ref(), loss + ", and requests pass unchecked until one is back.", remedy);
+        }
+        boolean forGood = needsItself(webhook, outage);
+        String effect = forGood
+                ? ". It must admit their replacements, so neither they nor any other pod that it checks comes back."
+                : ", and what it checks is refused until one is back.";
+        Finding finding = FindingCode.WEBHOOK_LAST_BACKEND.about(pod, webhook.ref(), loss + effect, remedy);
+        return forGood ? finding : finding.asWarning();
+    }
+
+    private Stream<Finding> aboutReplacement(Replacement next) {
+        Pod old = scenario.cluster().of(Pod.KIND).find(next.pod().meta().key()).orElseThrow();
+        Ref subject = Replicas.subjectOf(old, scenario.cluster());
+        Stream.Builder<Finding> findings = Stream.builder();
+        if (old.owner()
+                .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
+                .isPresent()) {
+            findings.add(FindingCode.NODE_UNREACHABLE.about(
+                    old,
+                    subject,
+                    subject
+                            + " replaces a pod only once it is known to have stopped, which a failed node cannot confirm.",
+                    "When it happens, delete the failed nodes or taint them node.kubernetes.io/out-of-service."));
+        }
+        if (next.pod().spec().placement().tolerates(Scenario.UNREACHABLE)) {
+            findings.add(FindingCode.RETURNS_TO_NODE
+                    .about(
+                            old,
+                            subject,
+                            subject + " tolerates an unreachable node, so its pods may stay on one or be sent to one.",
+                            "Narrow its tolerations, so that they do not cover " + Scenario.UNREACHABLE.key() + ".")
+                    .asWarning());
+        }
+        return findings.build();
+    }
+
+    private Stream<Webhook> webhooksBehind(Outage outage) {
+        return context.webhooks().all().filter(webhook -> outage.service().equals(webhook.service()));
+    }
+
+    private boolean needsItself(Webhook webhook, Outage outage) {
+        return webhook.failsClosed()
+                && webhook.matchConditions().isEmpty()
+                && outage.backends().stream().allMatch(pod -> context.admitsReplacementOf(webhook, pod));
+    }
+}

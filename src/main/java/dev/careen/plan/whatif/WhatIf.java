@@ -1,0 +1,105 @@
+package dev.careen.plan.whatif;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.result.Verdict;
+import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Answers a what-if from one snapshot. A plan of all the nodes together says what the pods would run into, and which
+ * replacements would never be created. The others are then scheduled in the cluster that remains.
+ */
+public final class WhatIf {
+    private WhatIf() {}
+
+    public static WhatIfResult answer(WhatIfSpec spec, Planner planner) {
+        Scenario scenario = Scenario.of(spec, planner.cluster());
+        List<Finding> found = new ArrayList<>(planOf(scenario, planner).findings());
+        Predicate<Pod> lockedOut = pod -> false;
+        if (scenario.isLoss()) {
+            SuddenLoss loss = SuddenLoss.of(scenario, planner);
+            found.removeIf(finding -> SuddenLoss.ONLY_IN_A_DRAIN.contains(finding.code()));
+            loss.findings().forEach(found::add);
+            lockedOut = loss::isLockedOut;
+        }
+        Set<String> refused = found.stream()
+                .filter(finding -> finding.blocks() && finding.code().preventsReplacement() && !isAboutRoom(finding))
+                .flatMap(finding -> finding.pods().stream())
+                .collect(toSet());
+        Map<Boolean, List<Pod>> neverCreated = scenario.pods().stream()
+                .collect(partitioningBy(
+                        lockedOut.or(pod -> refused.contains(pod.meta().key()))));
+
+        var recovery = new Recovery(
+                scenario, Rescheduling.replacementsOf(requireNonNull(neverCreated.get(false)), scenario.cluster()));
+        Rescheduling outcome = recovery.with(0);
+        List<Rescheduling.Attempt> beyondHelp = recovery.beyondHelp(outcome);
+        OptionalInt needed = OptionalInt.empty();
+        if (beyondHelp.isEmpty() && requireNonNull(neverCreated.get(true)).isEmpty()) {
+            needed = outcome.pending().isEmpty() ? OptionalInt.of(0) : recovery.fewestNodes();
+            beyondHelp = needed.isEmpty() ? outcome.pending() : beyondHelp;
+        }
+
+        List<Finding> findings = Finding.fold(Stream.concat(
+                found.stream().flatMap(finding -> besides(outcome, finding, scenario)),
+                PlacementFindings.of(scenario, outcome, beyondHelp)));
+        return new WhatIfResult(
+                Verdict.of(findings),
+                findings,
+                List.copyOf(scenario.gone().keySet()),
+                WorkloadOutcomes.of(scenario, outcome),
+                needed.isPresent() ? needed.getAsInt() : null,
+                scenario.model().name());
+    }
+
+    /** No autoscaler is assumed, since the answer says how many nodes one would have to add. */
+    private static Plan planOf(Scenario scenario, Planner planner) {
+        List<Node> nodes = List.copyOf(scenario.gone().values());
+        return new Planner(Recovery.joined(scenario, 0), planner.webhooks(), Selector.NOTHING, planner.now())
+                .plan(DrainOptions.of(DrainSpec.ofNode(nodes.get(0).name())), nodes);
+    }
+
+    private static boolean isAboutRoom(Finding finding) {
+        return finding.code() == FindingCode.NO_PLACE || finding.code() == FindingCode.PREEMPTS;
+    }
+
+    /**
+     * The plan's findings about room give way to the final outcome. One remains where a workload fits only once the
+     * cordoned nodes are deleted, as with topology spread, because the drain would wait for it.
+     */
+    private static Stream<Finding> besides(Rescheduling outcome, Finding finding, Scenario scenario) {
+        if (!isAboutRoom(finding)) {
+            return Stream.of(finding);
+        }
+        boolean onlyWhileCordoned = !scenario.isLoss()
+                && finding.code() == FindingCode.NO_PLACE
+                && outcome.pending().isEmpty();
+        return finding.pods().stream()
+                .filter(any -> onlyWhileCordoned)
+                .flatMap(key -> scenario.cluster().of(Pod.KIND).find(key).stream())
+                .map(pod -> FindingCode.NO_PLACE
+                        .about(
+                                pod,
+                                finding.subject(),
+                                "The replacement of " + pod.ref() + " finds a place only once the nodes are deleted.",
+                                "Drain with waitForReplacements: false, and delete the nodes straight afterwards.")
+                        .asWarning());
+    }
+}

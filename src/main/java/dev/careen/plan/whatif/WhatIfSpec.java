@@ -1,0 +1,58 @@
+package dev.careen.plan.whatif;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.careen.kube.meta.Names;
+import dev.careen.kube.snapshot.NodeSelection;
+import dev.careen.util.InvalidInput;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The body of a what-if, as the caller gave it. {@link Scenario} is what it means in a cluster. */
+@Schema(example = "{\"change\": \"REMOVE\", \"nodes\": [\"node-1\"]}")
+public record WhatIfSpec(
+        @Schema(description = "Give this or labelSelector") @Nullable
+        List<@Nullable String> nodes,
+
+        @Nullable String labelSelector,
+
+        @Schema(description = "REMOVE drains them for good. LOSE has them fail at once") @Nullable
+        Change change,
+
+        @Nullable AddedNodes add) {
+
+    static final int MOST_ADDED = 5000;
+
+    /** What happens to the nodes. */
+    public enum Change {
+        REMOVE,
+        LOSE
+    }
+
+    /** Empty nodes that join first. */
+    public record AddedNodes(
+            @Schema(description = "The node whose size, labels, taints and DaemonSet pods they have") @Nullable
+            String like,
+
+            @Schema(description = "1 by default. With 0, it only says what nodesNeeded counts") @Nullable
+            Integer count) {
+
+        int countOrOne() {
+            return requireNonNullElse(count, 1);
+        }
+    }
+
+    /** Checks what needs no cluster, and throws an {@link InvalidInput} that names the field. */
+    public NodeSelection validate() {
+        InvalidInput.check(change != null, "change", "is required: REMOVE or LOSE");
+        if (add != null) {
+            InvalidInput.check(add.like != null && Names.isSubdomain(add.like), "add.like", "must name a node");
+            InvalidInput.check(
+                    add.countOrOne() >= 0 && add.countOrOne() <= MOST_ADDED,
+                    "add.count",
+                    "must be from 0 to " + MOST_ADDED);
+        }
+        return NodeSelection.of(nodes, labelSelector);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.careen.plan.whatif.web;
+
+import dev.careen.plan.service.Planners;
+import dev.careen.plan.web.PlanAnswers;
+import dev.careen.plan.whatif.WhatIf;
+import dev.careen.plan.whatif.WhatIfResult;
+import dev.careen.plan.whatif.WhatIfSpec;
+import dev.careen.plan.whatif.WhatIfText;
+import dev.careen.web.auth.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Plans")
+class WhatIfRestController {
+    private final Planners planners;
+
+    WhatIfRestController(Planners planners) {
+        this.planners = planners;
+    }
+
+    @PostMapping("/api/v1/what-if")
+    @Operation(
+            summary = "Say what removing or losing nodes would do, and how many would make up for it; changes nothing",
+            description = PlanAnswers.AS_TEXT)
+    ResponseEntity<WhatIfResult> askWhatIf(
+            Caller caller,
+            @RequestBody WhatIfSpec body,
+            @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
+            HttpServletRequest request) {
+        PlanAnswers.requireReader(caller);
+        WhatIfResult result = WhatIf.answer(body, planners.current());
+        return PlanAnswers.answer(request, result, () -> WhatIfText.of(result, details, PlanAnswers.HOW_TO_ASK));
+    }
+}
