@@ -89,6 +89,16 @@
       <version>3.0.1</version>
     </dependency>
     <dependency>
+      <!-- Writes the command line's YAML. Unlike the engine it follows YAML 1.1, as kubectl does. -->
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package dev.careen;
 
+import dev.careen.cli.Launcher;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -13,6 +14,8 @@ public class Careen {
         try {
             if (List.of(args).contains("check-uninstall")) {
                 UninstallCheck.run(args);
+            } else if (Launcher.wantsCommandLine(args)) {
+                System.exit(Launcher.run(args));
             } else {
                 SpringApplication.run(Careen.class, args);
             }

@@ -2,9 +2,11 @@ package dev.careen.kube.client;
 
 import dev.careen.kube.client.auth.AuthenticatedClient;
 import dev.careen.kube.client.auth.ClusterLocator;
+import dev.careen.kube.client.auth.Identity;
 import dev.careen.kube.client.auth.KubeconfigContext;
 import dev.careen.kube.client.auth.ServiceIdentity;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -47,6 +49,16 @@ public final class Connection {
                 .findFirst()
                 .orElse("default");
         return new Connection(service, anonymous, namespace, timeout, meters);
+    }
+
+    /** For the command line: a person's own credentials, from the named context or else the current one. */
+    public static KubeApi asUser(ClusterSettings settings, String context, Map<String, String> environment) {
+        KubeconfigContext found =
+                new ClusterLocator(settings.kubeconfig(), environment, ClusterLocator.SERVICE_ACCOUNT).locate(context);
+        Duration timeout = settings.requestTimeout();
+        Identity identity = ServiceIdentity.from(() -> AuthenticatedClient.authenticated(found), timeout);
+        // An empty composite registry records nothing.
+        return new KubeApi(new Transport(identity, new CompositeMeterRegistry()), "careen", timeout);
     }
 
     public KubeApi asService() {

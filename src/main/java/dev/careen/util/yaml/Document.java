@@ -16,7 +16,7 @@ import tools.jackson.databind.node.TreeTraversingParser;
  */
 public record Document(int number, int line, JsonNode tree, Map<JsonNode, String> spellings, String repeatedKey) {
     /** The most keys, values and brackets in a body, with its aliases written out. */
-    static final int MOST_TOKENS = 2_000_000;
+    public static final int MOST_TOKENS = 2_000_000;
 
     static final int DEEPEST = 100;
 

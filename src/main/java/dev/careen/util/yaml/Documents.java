@@ -16,36 +16,45 @@ import tools.jackson.databind.json.JsonMapper;
 /** Splits a file into documents: a stream of JSON values, or of YAML documents. */
 public final class Documents {
     private static final Pattern LOOKS_LIKE_JSON = Pattern.compile("\\s*+[\\[{]");
-    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(Document.DEEPEST)
-                            .maxTokenCount(Document.MOST_TOKENS)
-                            .build())
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
+    private static final JsonMapper JSON = mapper(Document.MOST_TOKENS);
 
     private Documents() {}
 
+    /** Within the limits of a request's body. */
     public static List<Document> in(String text) {
+        return in(text, Document.MOST_TOKENS);
+    }
+
+    public static List<Document> in(String text, int mostTokens) {
         if (LOOKS_LIKE_JSON.matcher(text).lookingAt()) {
             try {
-                return json(text);
+                return json(text, mostTokens == Document.MOST_TOKENS ? JSON : mapper(mostTokens));
             } catch (JacksonException | NumberFormatException notJson) {
                 // It may be YAML in flow style, and otherwise that reader will say where it breaks.
             }
         }
-        return YamlDocuments.in(text);
+        return YamlDocuments.in(text, mostTokens);
     }
 
-    private static List<Document> json(String text) {
+    private static JsonMapper mapper(int mostTokens) {
+        return JsonMapper.builder(JsonFactory.builder()
+                        .streamReadConstraints(StreamReadConstraints.builder()
+                                .maxNestingDepth(Document.DEEPEST)
+                                .maxTokenCount(mostTokens)
+                                .build())
+                        .build())
+                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+    }
+
+    private static List<Document> json(String text, JsonMapper mapper) {
         List<Document> documents = new ArrayList<>();
         int line = 1;
-        try (JsonParser parser = JSON.createParser(text)) {
+        try (JsonParser parser = mapper.createParser(text)) {
             while (parser.nextToken() != null) {
                 line = parser.currentTokenLocation().getLineNr();
-                documents.add(new Document(documents.size() + 1, line, JSON.readTree(parser), Map.of(), ""));
+                documents.add(new Document(documents.size() + 1, line, mapper.readTree(parser), Map.of(), ""));
             }
         } catch (StreamConstraintsException tooMuch) {
             String cause = tooMuch.getOriginalMessage().replaceFirst(", from `.*`", "");

@@ -36,6 +36,7 @@ public final class YamlDocuments {
     private record Anchored(JsonNode tree, int tokens, int height) {}
 
     private final Iterator<Event> events;
+    private final int mostTokens;
     private final Map<Anchor, Anchored> anchors = new HashMap<>();
     private final List<Document> documents = new ArrayList<>();
     private final IdentityHashMap<JsonNode, String> spellings = new IdentityHashMap<>();
@@ -46,7 +47,8 @@ public final class YamlDocuments {
     /** The greatest depth reached within the node that is being read. */
     private int reach;
 
-    private YamlDocuments(String text) {
+    private YamlDocuments(String text, int mostTokens) {
+        this.mostTokens = mostTokens;
         LoadSettings settings = LoadSettings.builder()
                 .setBufferSize(Math.min(text.length() + 2, LARGEST_BUFFER))
                 .setCodePointLimit(Integer.MAX_VALUE)
@@ -56,7 +58,11 @@ public final class YamlDocuments {
     }
 
     public static List<Document> in(String text) {
-        return new YamlDocuments(text).all();
+        return in(text, Document.MOST_TOKENS);
+    }
+
+    static List<Document> in(String text, int mostTokens) {
+        return new YamlDocuments(text, mostTokens).all();
     }
 
     private List<Document> all() {
@@ -160,8 +166,8 @@ public final class YamlDocuments {
     private void spend(int more, int depth) {
         tokens += more;
         reach = Math.max(reach, depth);
-        if (tokens > Document.MOST_TOKENS) {
-            throw unreadable("the body has over " + Document.MOST_TOKENS + " tokens, with its aliases written out");
+        if (tokens > mostTokens || tokens < 0) {
+            throw unreadable("it has over " + mostTokens + " tokens, with its aliases written out");
         }
         if (depth > Document.DEEPEST) {
             throw unreadable("it is nested over " + Document.DEEPEST + " levels deep");

@@ -16,6 +16,11 @@ public record ClusterLocator(String setting, Map<String, String> environment, Pa
     public static final Path SERVICE_ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
 
     public KubeconfigContext locate() {
+        return locate("");
+    }
+
+    /** The context of this name, or if it is empty the current one. */
+    public KubeconfigContext locate(String context) {
         String listed = setting.isBlank() ? environment.getOrDefault("KUBECONFIG", "") : setting;
         if (!listed.isBlank()) {
             List<Path> files = Arrays.stream(listed.split(File.pathSeparator))
@@ -27,15 +32,18 @@ public record ClusterLocator(String setting, Map<String, String> environment, Pa
                 throw new StartupFailure((setting.isBlank() ? "KUBECONFIG" : "careen.kubeconfig")
                         + " names no file that exists: " + listed);
             }
-            return KubeconfigContext.merge(files);
+            return KubeconfigContext.merge(files, context);
         }
         Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".kube", "config");
         if (Files.exists(home)) {
-            return KubeconfigContext.merge(List.of(home));
+            return KubeconfigContext.merge(List.of(home), context);
         }
         String host = environment.getOrDefault("KUBERNETES_SERVICE_HOST", "");
         if (host.isEmpty()) {
             throw new StartupFailure("no cluster is configured: set KUBECONFIG, create " + home + ", or run in a pod");
+        }
+        if (!context.isEmpty()) {
+            throw new StartupFailure("there is no kubeconfig in which to find the context \"" + context + "\"");
         }
         return inCluster(host);
     }

@@ -15,20 +15,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The current context of several kubeconfig files, merged as kubectl does: the first to set a name wins. */
+/** One context of several kubeconfig files, merged as kubectl does: the first to set a name wins. */
 public record KubeconfigContext(Path file, ObjectNode cluster, ObjectNode user, String namespace) {
     private static final List<String> PATH_FIELDS =
             List.of("certificate-authority", "client-certificate", "client-key", "tokenFile");
 
-    static KubeconfigContext merge(List<Path> files) {
+    static KubeconfigContext merge(List<Path> files, String chosen) {
         Map<Path, JsonNode> documents = new LinkedHashMap<>();
         files.forEach(file -> documents.put(file.toAbsolutePath(), read(file)));
-        String current = documents.values().stream()
-                .map(document -> Json.text(document, "current-context"))
+        String current = Stream.concat(
+                        Stream.of(chosen),
+                        documents.values().stream().map(document -> Json.text(document, "current-context")))
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElseThrow(() -> new StartupFailure("kubeconfig " + files + " sets no current-context"));

@@ -1,0 +1,35 @@
+package dev.careen.cli.plan;
+
+import dev.careen.cli.io.ExitCodes;
+import dev.careen.cli.io.Output;
+import dev.careen.cli.source.ClusterReading;
+import dev.careen.cli.source.SourceFlags;
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.spec.DrainOptions;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** As {@code POST /api/v1/plans}, with nothing installed. */
+@Command(name = "plan", description = "Say what draining these nodes would do and break. Changes nothing.")
+public final class PlanCommand implements Callable<Integer> {
+    @Mixin
+    private MaintenanceFlags maintenance;
+
+    @Mixin
+    private SourceFlags source;
+
+    @Mixin
+    private Output output;
+
+    @Override
+    public Integer call() {
+        DrainOptions options = DrainOptions.of(maintenance.spec());
+        Selector autoscaled = maintenance.planning().autoscaled();
+        ClusterReading reading = source.read();
+        Plan plan = reading.completed(reading.planner(autoscaled).plan(options), options);
+        output.answer(plan, () -> maintenance.planning().textOf(plan));
+        return ExitCodes.of(plan.verdict());
+    }
+}

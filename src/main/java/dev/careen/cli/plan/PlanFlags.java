@@ -1,0 +1,106 @@
+package dev.careen.cli.plan;
+
+import dev.careen.kube.meta.selector.Selector;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.result.Plan;
+import dev.careen.plan.result.PlanText;
+import dev.careen.util.InvalidInput;
+import dev.careen.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The fields of a maintenance that decide what each node's plan finds, under kubectl drain's names where it has them. */
+public final class PlanFlags {
+    private static final List<FindingCode> BUDGET_CODES =
+            List.of(FindingCode.BUDGET_NEVER_ALLOWS, FindingCode.BUDGET_EXHAUSTED, FindingCode.BUDGET_OVERLAP);
+
+    @Option(
+            names = "--surge",
+            description = "Start a replacement first where eviction would be refused or cause an outage.")
+    private boolean surge;
+
+    @Option(names = "--accept", paramLabel = "CODE", split = ",", description = "Finding codes that shall not block.")
+    private List<FindingCode> accept = new ArrayList<>();
+
+    @Option(names = "--force", description = "Accept UNMANAGED_POD.")
+    private boolean force;
+
+    @Option(names = "--delete-emptydir-data", description = "Accept LOCAL_DATA.")
+    private boolean deleteEmptyDirData;
+
+    @Option(names = "--ignore-daemonsets", description = "Has no effect: a DaemonSet's pods always stay.")
+    @SuppressWarnings("UnusedVariable") // It is taken so that a kubectl drain line runs unchanged.
+    private boolean ignoreDaemonSets;
+
+    @Option(
+            names = "--disable-eviction",
+            description = "Delete at once what a budget keeps from being evicted, and accept the budgets' codes.")
+    private boolean disableEviction;
+
+    @Option(
+            names = "--delete-after",
+            paramLabel = "DURATION",
+            description = "After this long, delete what eviction could not move.")
+    private @Nullable String deleteAfter;
+
+    @Option(names = "--pod-selector", paramLabel = "SELECTOR", description = "Only pods with these labels leave.")
+    private @Nullable String podSelector;
+
+    @Option(
+            names = "--grace-period",
+            paramLabel = "SECONDS",
+            description = "Overrides each pod's own, unless it is negative.")
+    private long gracePeriod = -1;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "For each node; 30m by default, and 0 is no limit.")
+    private @Nullable String timeout;
+
+    @Option(
+            names = "--autoscaled-nodes",
+            paramLabel = "SELECTOR",
+            description = "The nodes of pools that an autoscaler grows.")
+    private String autoscaledNodes = "";
+
+    @Option(names = "--details", description = "In text, also show accepted and handled findings, and the full lists.")
+    private boolean details;
+
+    /** Only what was given, so that the service's defaults hold for the rest. */
+    public ObjectNode fields() {
+        InvalidInput.check(
+                !disableEviction || deleteAfter == null, "--disable-eviction", "cannot go with --delete-after");
+        Set<FindingCode> codes = new TreeSet<>(accept);
+        codes.addAll(force ? List.of(FindingCode.UNMANAGED_POD) : List.of());
+        codes.addAll(deleteEmptyDirData ? List.of(FindingCode.LOCAL_DATA) : List.of());
+        codes.addAll(disableEviction ? BUDGET_CODES : List.of());
+        return Json.object()
+                .put("surge", surge ? Boolean.TRUE : null)
+                .put("deleteAfter", disableEviction ? "0s" : deleteAfter)
+                .put("podSelector", podSelector)
+                .put("gracePeriodSeconds", gracePeriod < 0 ? null : Long.valueOf(gracePeriod))
+                .put("timeout", "0".equals(timeout) ? "0s" : timeout)
+                .set("accept", codes.isEmpty() ? null : Json.tree(codes))
+                .removeNulls();
+    }
+
+    public Selector autoscaled() {
+        return autoscaledNodes.isBlank()
+                ? Selector.NOTHING
+                : InvalidInput.parse("--autoscaled-nodes", autoscaledNodes, Selector::parse);
+    }
+
+    public String textOf(Plan plan) {
+        return PlanText.of(plan, details, "--details");
+    }
+
+    boolean details() {
+        return details;
+    }
+}
