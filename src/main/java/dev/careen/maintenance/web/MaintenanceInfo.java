@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A maintenance, as the routes show it. What the status does not store is worked out here. */
 @Schema(name = "Maintenance")
-record MaintenanceInfo(
+public record MaintenanceInfo(
         String name,
         DrainSpec spec,
         MaintenancePhase phase,
@@ -46,12 +46,12 @@ record MaintenanceInfo(
         List<MaintenanceStatus.Deletion> deleted) {
 
     @Schema(name = "MaintenanceNode")
-    record NodeState(String name, NodePhase phase, PodCounts pods, List<Wait> waitingOn) {}
+    public record NodeState(String name, NodePhase phase, PodCounts pods, List<Wait> waitingOn) {}
 
     @Schema(description = "Both are 0 once a released node is back")
-    record PodCounts(int total, int gone) {}
+    public record PodCounts(int total, int gone) {}
 
-    static MaintenanceInfo of(Maintenance maintenance, Snapshot cluster) {
+    public static MaintenanceInfo of(Maintenance maintenance, Snapshot cluster) {
         MaintenanceStatus status = maintenance.status();
         Map<String, List<Wait>> queueWaits = status.queueWaitingOn().stream()
                 .collect(groupingBy(QueueWait::node, Collectors.mapping(QueueWait::asWait, Collectors.toList())));

@@ -1,6 +1,5 @@
 package dev.careen.maintenance.web;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.cache.ClusterView;
@@ -10,6 +9,7 @@ import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceRequests;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.Plan;
@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -85,8 +84,7 @@ final class MaintenanceService {
         if (spec.deleteAfter() != null || spec.gracePeriodSeconds() != null) {
             caller.require("delete", Resource.PODS);
         }
-        String name = requireNonNullElse(
-                spec.name(), "drain-" + UUID.randomUUID().toString().substring(0, 8));
+        String name = MaintenanceRequests.nameOf(spec);
         Optional<Maintenance> existing = all().find(name).flatMap(any -> live(name));
         if (existing.isPresent()) {
             return sameAs(existing.get(), options);
@@ -96,7 +94,9 @@ final class MaintenanceService {
             return taken(
                     caller.api()
                             .dryRun(dryRun)
-                            .create(Resource.MAINTENANCES.all(), resource(name, spec, options, caller)),
+                            .create(
+                                    Resource.MAINTENANCES.all(),
+                                    MaintenanceRequests.resource(name, spec, options, caller.name())),
                     dryRun);
         } catch (ErrorResponseException | ApiFailure refused) {
             // The same request may have reached another replica a moment ago, and be what now stands in the way.
@@ -139,35 +139,12 @@ final class MaintenanceService {
             throw Problems.conflict(
                     "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
         }
-        DrainOptions present = existing.options();
-        if (present == null
-                || !options.accepting(present.accept()).equals(present)
-                || !(options.accept().equals(present.accept()) || wasCreatedAccepting(existing, options))) {
+        if (!MaintenanceRequests.isRepeat(existing, options)) {
             throw Problems.conflict(
                     "NAME_TAKEN",
                     "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
         }
         return existing;
-    }
-
-    /** One made with kubectl has no record, so any codes match once its spec has changed. */
-    private static boolean wasCreatedAccepting(Maintenance existing, DrainOptions options) {
-        String first = existing.meta().annotations().get(Maintenance.FIRST_ACCEPTED);
-        return first == null ? existing.meta().generation() > 1 : first.equals(codesOf(options));
-    }
-
-    private static String codesOf(DrainOptions options) {
-        return options.accept().stream().map(FindingCode::name).sorted().collect(joining(","));
-    }
-
-    private static JsonNode resource(String name, DrainSpec spec, DrainOptions options, Caller caller) {
-        ObjectNode resource = Resource.MAINTENANCES.newObject();
-        ObjectNode metadata = resource.putObject("metadata").put("name", name);
-        metadata.putArray("finalizers").add(Maintenance.FINALIZER);
-        metadata.putObject("annotations")
-                .put(Maintenance.REQUESTED_BY, caller.name())
-                .put(Maintenance.FIRST_ACCEPTED, codesOf(options));
-        return resource.set("spec", ((ObjectNode) Json.tree(spec)).without("name"));
     }
 
     Maintenance release(Caller caller, String name, String node, boolean dryRun) {

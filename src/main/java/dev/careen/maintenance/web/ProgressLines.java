@@ -11,10 +11,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Progress for a terminal: a line for each thing that has changed. */
-final class ProgressLines {
+public final class ProgressLines {
     private ProgressLines() {}
 
-    static String between(@Nullable MaintenanceInfo before, MaintenanceInfo after) {
+    public static String between(@Nullable MaintenanceInfo before, MaintenanceInfo after) {
         Map<String, MaintenanceInfo.NodeState> earlier = before == null
                 ? Map.of()
                 : before.nodes().stream().collect(toMap(MaintenanceInfo.NodeState::name, node -> node));
