@@ -2,6 +2,10 @@ package dev.careen.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.careen.cli.maintenance.CancelCommand;
+import dev.careen.cli.maintenance.DrainCommand;
+import dev.careen.cli.maintenance.ReleaseCommand;
+import dev.careen.cli.maintenance.StatusCommand;
 import dev.careen.cli.plan.CheckCommand;
 import dev.careen.cli.plan.PlanCommand;
 import dev.careen.cli.plan.SnapshotCommand;
@@ -19,6 +23,10 @@ import picocli.CommandLine.Command;
             CheckCommand.class,
             WhatIfCommand.class,
             SnapshotCommand.class,
+            DrainCommand.class,
+            StatusCommand.class,
+            ReleaseCommand.class,
+            CancelCommand.class,
             CompletionCommand.class
         },
         scope = CommandLine.ScopeType.INHERIT,

@@ -1,0 +1,40 @@
+package dev.careen.cli.maintenance;
+
+import dev.careen.cli.io.Output;
+import dev.careen.cli.source.ClusterFlags;
+import dev.careen.maintenance.model.Maintenance;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** As {@code DELETE /api/v1/maintenances/{name}}. */
+@Command(name = "cancel", description = "Stop a maintenance, undo what it did to nodes and pods, and remove it.")
+public final class CancelCommand implements Runnable {
+    @Parameters(paramLabel = "NAME", description = "The maintenance.")
+    private String name = "";
+
+    @Mixin
+    private DryRunFlag dryRun;
+
+    @Mixin
+    private ClusterFlags cluster;
+
+    @Mixin
+    private Output output;
+
+    @Override
+    public void run() {
+        var client = new MaintenanceClient(cluster.connect());
+        Maintenance deleted = client.delete(client.named(name), dryRun.isSet());
+        String text;
+        if (dryRun.isSet()) {
+            text = "Dry run: nothing was touched.\n";
+        } else {
+            boolean gone = new MaintenanceFollower(client, output)
+                    .briefly(deleted, any -> false)
+                    .isEmpty();
+            text = "Maintenance " + name + (gone ? " is undone and removed.\n" : " is cancelled, and still being undone.\n");
+        }
+        output.answer(client.describe(deleted), () -> text);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.careen.cli.maintenance;
+
+import dev.careen.cli.io.CommandFailure;
+import dev.careen.cli.source.LiveCluster;
+import dev.careen.kube.client.ApiFailure;
+import dev.careen.kube.client.DeleteOptions;
+import dev.careen.kube.client.KubeApi;
+import dev.careen.kube.meta.Names;
+import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenanceRequests;
+import dev.careen.maintenance.web.MaintenanceInfo;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
+import dev.careen.reconcile.Leases;
+import dev.careen.util.InvalidInput;
+import dev.careen.util.Json;
+import dev.careen.util.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Maintenances through the Kubernetes API, under the user's own credentials. The service does the rest. */
+record MaintenanceClient(LiveCluster cluster) {
+    private static final Resource LEASES = new Resource("coordination.k8s.io", "v1", "leases", "Lease");
+    private static final Resource SELF =
+            new Resource("authentication.k8s.io", "v1", "selfsubjectreviews", "SelfSubjectReview");
+
+    /** Far longer than any Lease lasts, so that a wrong clock on this machine does not refuse a drain. */
+    private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
+
+    private static final String WORKS_WITHOUT = "plan, check and what-if work without it.";
+
+    List<Maintenance> all() {
+        List<Maintenance> all = new ArrayList<>();
+        try {
+            cluster.api().list(Resource.MAINTENANCES.all(), json -> all.add(Maintenance.from(json)));
+        } catch (ApiFailure failure) {
+            throw failure.isNotFound()
+                    ? new CommandFailure("Careen is not installed in this cluster: install its Helm chart. " + WORKS_WITHOUT)
+                    : failure;
+        }
+        return all;
+    }
+
+    Optional<Maintenance> find(String name) {
+        InvalidInput.check(Names.isSubdomain(name), "NAME", "is not a maintenance's name");
+        return cluster.api().find(Resource.MAINTENANCES.named(name)).map(Maintenance::from);
+    }
+
+    Maintenance named(String name) {
+        return find(name).orElseThrow(() -> {
+            List<String> names = all().stream().map(Maintenance::name).toList();
+            return new CommandFailure("there is no maintenance " + name + ". "
+                    + (names.isEmpty() ? "There are none." : "These exist: " + Text.some(names) + "."));
+        });
+    }
+
+    /** Helm leaves the CRD behind, and a maintenance that nothing runs would only wait. Not everyone may see the Lease. */
+    void requireService() {
+        List<JsonNode> leases = new ArrayList<>();
+        try {
+            cluster.api().list(LEASES.all().with("fieldSelector", "metadata.name=" + Leases.MAIN), leases::add);
+        } catch (ApiFailure failure) {
+            if (failure.isForbidden()) {
+                return;
+            }
+            throw failure;
+        }
+        Instant longAgo = cluster.time().minus(ABANDONED_AFTER);
+        // A Lease without a time is being handed over.
+        if (leases.stream()
+                .map(lease -> Json.time(lease.path("spec"), "renewTime"))
+                .allMatch(renewed -> renewed != null && renewed.isBefore(longAgo))) {
+            throw new CommandFailure("Careen is not running in this cluster, since nothing renews its Lease: install"
+                    + " its Helm chart, or repair its pods. " + WORKS_WITHOUT);
+        }
+    }
+
+    Maintenance create(DrainSpec spec, DrainOptions options, boolean dryRun) {
+        String caller = Json.text(cluster.api().create(SELF.all(), SELF.newObject()).at("/status/userInfo/username"));
+        JsonNode resource = MaintenanceRequests.resource(MaintenanceRequests.nameOf(spec), spec, options, caller);
+        return Maintenance.from(cluster.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource));
+    }
+
+    /** Sets one field of the spec. The status changes often, so the maintenance is read anew for each try. */
+    Maintenance amend(String name, String field, Function<Maintenance, Object> value, boolean dryRun) {
+        return KubeApi.retryOnConflict(() -> {
+            Maintenance maintenance = named(name);
+            if (!maintenance.unreadable().isEmpty()) {
+                throw new CommandFailure("maintenance " + name + " cannot be changed. " + maintenance.unreadable());
+            }
+            ObjectNode patch = maintenance.meta().guardedPatch();
+            patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
+            return Maintenance.from(cluster.api().dryRun(dryRun).mergePatch(maintenance.address(), patch));
+        });
+    }
+
+    /** Returns it as it is being deleted. */
+    Maintenance delete(Maintenance maintenance, boolean dryRun) {
+        JsonNode answer = cluster.api()
+                .dryRun(dryRun)
+                .delete(maintenance.address(), DeleteOptions.ofUid(maintenance.meta().uid()));
+        // Without its finalizer it is gone at once, and the answer is a Status.
+        return answer.has("spec") ? Maintenance.from(answer) : maintenance;
+    }
+
+    /** As the routes show them. Only a queued node needs the cluster to be read, for its count of pods. */
+    List<MaintenanceInfo> describe(List<Maintenance> maintenances) {
+        boolean anyQueued = maintenances.stream()
+                .map(Maintenance::status)
+                .anyMatch(status -> status.phase() == null || !status.queued().isEmpty());
+        Snapshot seen =
+                anyQueued ? cluster.snapshot(List.of(Pod.KIND, Node.KIND, Workload.DAEMON_SETS)) : Snapshot.NOTHING;
+        return maintenances.stream().map(each -> MaintenanceInfo.of(each, seen)).toList();
+    }
+
+    MaintenanceInfo describe(Maintenance maintenance) {
+        return describe(List.of(maintenance)).get(0);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.careen.cli.maintenance;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.web.MaintenanceInfo;
+import dev.careen.util.Columns;
+import dev.careen.util.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Maintenances for the terminal. */
+final class MaintenanceText {
+    private MaintenanceText() {}
+
+    static String of(MaintenanceInfo info) {
+        List<String> lines = new ArrayList<>();
+        lines.add(Text.oneLine("Maintenance " + info.name() + " is " + phaseOf(info) + ". " + info.requestedBy()
+                + " asked for it at " + info.createdAt() + "."));
+        if (info.nodes().isEmpty() && !info.message().isEmpty()) {
+            lines.add("    " + Text.oneLine(info.message()));
+        }
+        List<String> rows = Columns.aligned(info.nodes().stream()
+                .map(node -> List.of(node.name(), node.phase().name(), podsOf(node)))
+                .toList());
+        for (int i = 0; i < rows.size(); i++) {
+            lines.add("    " + rows.get(i));
+            info.nodes().get(i).waitingOn().forEach(wait -> lines.add("        " + wait.message()));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    static String table(List<MaintenanceInfo> all) {
+        Stream<List<String>> rows = all.stream()
+                .map(info -> List.of(
+                        info.name(), phaseOf(info), counts(info), info.requestedBy(), Text.oneLine(info.message(), 100)));
+        List<String> header = List.of("NAME", "PHASE", "NODES", "REQUESTED BY", "MESSAGE");
+        return all.isEmpty()
+                ? "There are no maintenances.\n"
+                : String.join("\n", Columns.aligned(Stream.concat(Stream.of(header), rows).toList())) + "\n";
+    }
+
+    static String howToRelease(MaintenanceInfo info, String program) {
+        String drained = namesIn(info, NodePhase.Drained).collect(joining(" "));
+        boolean more = namesIn(info, NodePhase.Queued).findAny().isPresent();
+        return Text.oneLine((more ? "The next node starts after: " : "When you are done: ") + program + " release "
+                        + info.name() + " " + drained)
+                + "\n";
+    }
+
+    private static Stream<String> namesIn(MaintenanceInfo info, NodePhase phase) {
+        return info.nodes().stream().filter(node -> node.phase() == phase).map(MaintenanceInfo.NodeState::name);
+    }
+
+    private static String phaseOf(MaintenanceInfo info) {
+        return info.cancelled() ? "being undone" : info.phase().name();
+    }
+
+    private static String podsOf(MaintenanceInfo.NodeState node) {
+        return switch (node.phase()) {
+            case Released -> "";
+            case Queued -> Text.count(node.pods().total(), "pod");
+            default -> node.pods().gone() + " of " + Text.count(node.pods().total(), "pod") + " gone";
+        };
+    }
+
+    private static String counts(MaintenanceInfo info) {
+        return info.nodes().stream()
+                .collect(groupingBy(MaintenanceInfo.NodeState::phase, TreeMap::new, counting()))
+                .entrySet()
+                .stream()
+                .map(each -> each.getValue() + " " + each.getKey().name().toLowerCase(Locale.ROOT))
+                .collect(joining(", "));
+    }
+}
