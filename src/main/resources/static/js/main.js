@@ -4,10 +4,12 @@ import { mountPlan } from './plan.js';
 import { mountQuotas } from './quotas.js';
 import { mountSignIn } from './sign-in.js';
 import { mountWebhooks } from './webhooks.js';
+import { mountWhatIf } from './what-if.js';
 
 await mountSignIn();
 
-const nodes = mountNodes({ onChoice: (names) => plan.choose(names) });
+const whatIf = mountWhatIf();
+const nodes = mountNodes({ onChoice: (names) => [plan, whatIf].forEach((section) => section.choose(names)) });
 const plan = mountPlan({
   onClear: nodes.clearChoice,
   onStart(maintenance) {

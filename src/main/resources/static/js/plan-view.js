@@ -2,7 +2,7 @@ import { h } from './dom.js';
 import { count, keyOf, some, words } from './text.js';
 import { badge, TONES } from './widgets.js';
 
-const SEVERITIES = { BLOCKER: ['bad', 'Blocker'], WARNING: ['warn', 'Warning'], INFO: ['info', 'Note'] };
+export const SEVERITIES = { BLOCKER: ['bad', 'Blocker'], WARNING: ['warn', 'Warning'], INFO: ['info', 'Note'] };
 const ACTIONS = { EVICT: 'Evict', SURGE: 'Surge', WAIT: 'Wait', STAY: 'Stays' };
 
 const isHeld = (plan) => plan.findings.some((finding) => finding.code === 'NODE_HELD');

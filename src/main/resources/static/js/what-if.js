@@ -1,0 +1,64 @@
+import { call } from './api.js';
+import { announce, byId, show } from './dom.js';
+import { some } from './text.js';
+import { needOf, whatIfView } from './what-if-view.js';
+import { empty, problemView, shortener } from './widgets.js';
+
+/** Asks about the nodes of a label selector, or else those chosen on the map. */
+export function mountWhatIf() {
+  const shorten = shortener(draw);
+  const typed = (id) => byId(id).value.trim() || undefined;
+  let nodes = [];
+  let answer = null;
+  let inFlight = new AbortController();
+
+  function question(change) {
+    const count = typed('added') && Number(typed('added'));
+    return {
+      change,
+      ...(typed('which') ? { labelSelector: typed('which') } : { nodes }),
+      add: typed('like') || count !== undefined ? { like: typed('like'), count } : undefined,
+    };
+  }
+
+  /** An answer is shown only beside the very question that it answers. */
+  function forget() {
+    inFlight.abort();
+    answer = null;
+    draw();
+  }
+
+  function draw() {
+    byId('which').placeholder = some(nodes) || 'Choose on the map, or type a label selector';
+    byId('remove').disabled = byId('lose').disabled = nodes.length === 0 && !typed('which');
+    show(byId('answer'), answer && (answer.result
+      ? whatIfView(answer.change, answer.result, shorten)
+      : problemView(answer.problem) ?? empty('Simulating…')));
+  }
+
+  byId('question').oninput = forget;
+  byId('question').onsubmit = async (event) => {
+    event.preventDefault();
+    const change = event.submitter.value;
+    inFlight.abort();
+    const { signal } = (inFlight = new AbortController());
+    answer = {};
+    draw();
+    const outcome = await call('POST', 'what-if', { body: question(change), signal })
+      .then((result) => ({ result }), (problem) => ({ problem }));
+    if (signal.aborted) return;
+    answer = { change, ...outcome };
+    if (outcome.result) announce(needOf(change, outcome.result));
+    draw();
+  };
+  draw();
+
+  return {
+    choose(names) {
+      if (String(names) === String(nodes)) return;
+      nodes = names;
+      if (typed('which')) draw();
+      else forget();
+    },
+  };
+}
