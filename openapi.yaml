@@ -117,8 +117,17 @@ paths:
       - Nodes
   /api/v1/drainability:
     get:
+      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
       operationId: listDrainability
       parameters:
+      - description: "In text, also show accepted and handled findings, and the full\
+          \ lists"
+        in: query
+        name: details
+        required: false
+        schema:
+          type: boolean
+          default: false
       - in: query
         name: limit
         schema:
@@ -818,7 +827,7 @@ paths:
       - Nodes
   /api/v1/nodes/{name}/plan:
     get:
-      description: "`Accept: text/plain` gives a plan for the terminal."
+      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
       operationId: planNode
       parameters:
       - example: node-2
@@ -827,6 +836,14 @@ paths:
         required: true
         schema:
           type: string
+      - description: "In text, also show accepted and handled findings, and the full\
+          \ lists"
+        in: query
+        name: details
+        required: false
+        schema:
+          type: boolean
+          default: false
       responses:
         "200":
           content:
@@ -884,8 +901,17 @@ paths:
       - Nodes
   /api/v1/plans:
     post:
-      description: "`Accept: text/plain` gives a plan for the terminal."
+      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
       operationId: createPlan
+      parameters:
+      - description: "In text, also show accepted and handled findings, and the full\
+          \ lists"
+        in: query
+        name: details
+        required: false
+        schema:
+          type: boolean
+          default: false
       requestBody:
         content:
           application/json:
@@ -1162,8 +1188,55 @@ paths:
       summary: Uncordon several nodes
       tags:
       - Nodes
+  /api/v1/what-if:
+    post:
+      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      operationId: askWhatIf
+      parameters:
+      - description: "In text, also show accepted and handled findings, and the full\
+          \ lists"
+        in: query
+        name: details
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WhatIfSpec"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WhatIfResult"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Say what removing or losing nodes would do, and how many would make\
+        \ up for it; changes nothing"
+      tags:
+      - Plans
 components:
   schemas:
+    AddedNodes:
+      type: object
+      properties:
+        count:
+          type: integer
+          format: int32
+          description: "1 by default. With 0, it only says what nodesNeeded counts"
+        like:
+          type: string
+          description: "The node whose size, labels, taints and DaemonSet pods they\
+            \ have"
     AdmissionConfiguration:
       type: object
       properties:
@@ -1484,7 +1557,6 @@ components:
           $ref: "#/components/schemas/Ref"
     FindingCode:
       type: string
-      description: Why its replacement will not run
       enum:
       - UNMANAGED_POD
       - LOCAL_DATA
@@ -2225,6 +2297,61 @@ components:
             type: string
         scope:
           type: string
+    WhatIfResult:
+      type: object
+      properties:
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        nodes:
+          type: array
+          description: The nodes that go
+          items:
+            type: string
+            description: The nodes that go
+        nodesLike:
+          type: string
+          description: The node that those further nodes are like
+        nodesNeeded:
+          type: integer
+          format: int32
+          description: The fewest further nodes with which all recover; absent where
+            no number helps
+        verdict:
+          type: string
+          enum:
+          - SAFE
+          - RISKY
+          - BLOCKED
+        workloads:
+          type: array
+          description: "Each that loses a pod, the worst hit first"
+          items:
+            $ref: "#/components/schemas/WorkloadOutcome"
+    WhatIfSpec:
+      type: object
+      example:
+        change: REMOVE
+        nodes:
+        - node-1
+      properties:
+        add:
+          $ref: "#/components/schemas/AddedNodes"
+        change:
+          type: string
+          description: REMOVE drains them for good. LOSE has them fail at once
+          enum:
+          - REMOVE
+          - LOSE
+        labelSelector:
+          type: string
+        nodes:
+          type: array
+          description: Give this or labelSelector
+          items:
+            type: string
+            description: Give this or labelSelector
     Window:
       type: object
       properties:
@@ -2244,6 +2371,27 @@ components:
           type: string
           description: UTC by default
           example: Europe/Berlin
+    WorkloadOutcome:
+      type: object
+      description: "Each that loses a pod, the worst hit first"
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        namespace:
+          type: string
+        recovered:
+          type: integer
+          format: int32
+          description: Replicas that run once the scheduler is done
+        surviving:
+          type: integer
+          format: int32
+          description: Ready replicas on the other nodes
+        wanted:
+          type: integer
+          format: int32
   securitySchemes:
     token:
       description: "A Kubernetes token, such as `kubectl create token NAME` prints"

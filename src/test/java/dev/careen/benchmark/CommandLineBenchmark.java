@@ -1,0 +1,85 @@
+package dev.careen.benchmark;
+
+import static dev.careen.benchmark.Figures.median;
+import static dev.careen.benchmark.Figures.report;
+import static dev.careen.benchmark.Figures.seconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.sandbox.NeedsControlPlane;
+import dev.careen.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The packaged command line from a cold start, against the kubectl commands that people run today. */
+@NeedsControlPlane
+class CommandLineBenchmark {
+    private static final Path JAR = Path.of("target/careen.jar").toAbsolutePath();
+    private static final int RUNS = Integer.getInteger("runs", 3);
+
+    @BeforeAll
+    static void requireTheJar() {
+        assertThat(JAR).as("run ./mvnw -Dquick -DskipTests package first").exists();
+    }
+
+    @Test
+    void planOfOneNodeAmongFifty() {
+        try (Sandbox sandbox = Sandbox.options().apiServerOnly().start()) {
+            LargeCluster.build(sandbox, 50);
+            compare(sandbox, "50 nodes", "plan node-0", "SAFE", "kubectl drain node-0 --dry-run=server");
+        }
+    }
+
+    @Test
+    void checkOfFiveHundredNodes() {
+        try (Sandbox sandbox = Sandbox.options().apiServerOnly().start()) {
+            LargeCluster.build(sandbox, 500);
+            compare(sandbox, "500 nodes", "check", "500 safe", "kubectl get pods -A -o json");
+
+            Path snapshot = sandbox.directory().resolve("snapshot.json");
+            Path export = sandbox.directory().resolve("export.yaml");
+            double saved = time(sandbox, plugin("snapshot >" + snapshot), "");
+            sandbox.shell("kubectl get nodes,pods,replicasets,pdb -A -o yaml >" + export)
+                    .ok();
+            report(
+                    "500 nodes: snapshot %.1f s and %d MiB, check of it %.1f s, check of kubectl's %d MiB of YAML %.1f s, what-if of a zone %.1f s"
+                            .formatted(
+                                    saved,
+                                    snapshot.toFile().length() >> 20,
+                                    time(sandbox, plugin("check -f " + snapshot), "500 safe"),
+                                    export.toFile().length() >> 20,
+                                    time(sandbox, plugin("check --accept=UNMODELLED -f " + export), "500 safe"),
+                                    time(
+                                            sandbox,
+                                            plugin("what-if --lose -l topology.kubernetes.io/zone=zone-0"),
+                                            "no further node")));
+        }
+    }
+
+    private static void compare(Sandbox sandbox, String cluster, String command, String proof, String kubectl) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        List<Double> plugin = new ArrayList<>();
+        List<Double> jar = new ArrayList<>();
+        List<Double> theirs = new ArrayList<>();
+        // The API server was just restarted, and fills its caches on the first calls.
+        time(sandbox, plugin(command), proof);
+        for (int i = 0; i < RUNS; i++) {
+            plugin.add(time(sandbox, plugin(command), proof));
+            jar.add(time(sandbox, java + " -jar " + JAR + " " + command, proof));
+            theirs.add(time(sandbox, kubectl + " >/dev/null", ""));
+        }
+        report("%s, median of %d: kubectl careen %s %.1f s, with java -jar %.1f s; %s %.1f s"
+                .formatted(cluster, RUNS, command, median(plugin), median(jar), kubectl, median(theirs)));
+    }
+
+    private static String plugin(String command) {
+        return "JAVA_HOME=%s CAREEN_JAR=%s PATH=$PWD/plugin:$PATH kubectl careen %s"
+                .formatted(System.getProperty("java.home"), JAR, command);
+    }
+
+    private static double time(Sandbox sandbox, String script, String proof) {
+        return seconds(() -> assertThat(sandbox.shell(script).ok()).contains(proof));
+    }
+}
