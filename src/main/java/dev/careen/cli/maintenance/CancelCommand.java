@@ -33,7 +33,8 @@ public final class CancelCommand implements Runnable {
             boolean gone = new MaintenanceFollower(client, output)
                     .briefly(deleted, any -> false)
                     .isEmpty();
-            text = "Maintenance " + name + (gone ? " is undone and removed.\n" : " is cancelled, and still being undone.\n");
+            text = "Maintenance " + name
+                    + (gone ? " is undone and removed.\n" : " is cancelled, and still being undone.\n");
         }
         output.answer(client.describe(deleted), () -> text);
     }

@@ -66,7 +66,8 @@ public final class DrainCommand implements Callable<Integer> {
         boolean held = plan.findings().stream().anyMatch(finding -> finding.code() == FindingCode.NODE_HELD);
         if (held || plan.verdict() == Verdict.BLOCKED) {
             output.answer(plan, () -> maintenance.planning().textOf(plan));
-            output.warn("nothing was touched: " + (held ? "another maintenance holds a node." : "the plan is blocked."));
+            output.warn(
+                    "nothing was touched: " + (held ? "another maintenance holds a node." : "the plan is blocked."));
             return ExitCodes.BLOCKED;
         }
         output.narrate(maintenance.planning().textOf(plan) + "\n");
@@ -79,7 +80,8 @@ public final class DrainCommand implements Callable<Integer> {
             output.answer(info, () -> dryRun.isSet() ? "Dry run: nothing was touched.\n" : MaintenanceText.of(info));
             return ExitCodes.OK;
         }
-        output.narrate("Ctrl-C leaves it running. Rejoin with: " + output.program() + " status " + started.name() + " --wait\n");
+        output.narrate("Ctrl-C leaves it running. Rejoin with: " + output.program() + " status " + started.name()
+                + " --wait\n");
         // As with kubectl drain, success must not be reported while a node that was named still has its pods.
         return new MaintenanceFollower(client, output).follow(started, latest -> switch (latest.phase()) {
             case Running -> false;
@@ -105,7 +107,9 @@ public final class DrainCommand implements Callable<Integer> {
             }
             if (isOver(existing) || !MaintenanceRequests.isRepeat(existing, options)) {
                 throw new CommandFailure(subject
-                        + (isOver(existing) ? " is over, and its nodes are back in service." : " exists with other flags.")
+                        + (isOver(existing)
+                                ? " is over, and its nodes are back in service."
+                                : " exists with other flags.")
                         + " Choose another --name, or cancel it.");
             }
         });

@@ -4,13 +4,14 @@ import picocli.CommandLine.Option;
 
 /** {@code --dry-run}, with the values that kubectl gives it. */
 final class DryRunFlag {
-    
 
     @Option(names = "--dry-run", description = "Check everything, and change nothing.")
     private boolean plain;
 
     /** Kubectl's forms are flags of their own, since an optional value would swallow the node's name that follows. */
-    @Option(names = {"--dry-run=client", "--dry-run=server"}, hidden = true)
+    @Option(
+            names = {"--dry-run=client", "--dry-run=server"},
+            hidden = true)
     private boolean named;
 
     @Option(names = "--dry-run=none", hidden = true)

@@ -46,7 +46,8 @@ record MaintenanceClient(LiveCluster cluster) {
             cluster.api().list(Resource.MAINTENANCES.all(), json -> all.add(Maintenance.from(json)));
         } catch (ApiFailure failure) {
             throw failure.isNotFound()
-                    ? new CommandFailure("Careen is not installed in this cluster: install its Helm chart. " + WORKS_WITHOUT)
+                    ? new CommandFailure(
+                            "Careen is not installed in this cluster: install its Helm chart. " + WORKS_WITHOUT)
                     : failure;
         }
         return all;
@@ -87,7 +88,8 @@ record MaintenanceClient(LiveCluster cluster) {
     }
 
     Maintenance create(DrainSpec spec, DrainOptions options, boolean dryRun) {
-        String caller = Json.text(cluster.api().create(SELF.all(), SELF.newObject()).at("/status/userInfo/username"));
+        String caller =
+                Json.text(cluster.api().create(SELF.all(), SELF.newObject()).at("/status/userInfo/username"));
         JsonNode resource = MaintenanceRequests.resource(MaintenanceRequests.nameOf(spec), spec, options, caller);
         return Maintenance.from(cluster.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource));
     }
@@ -109,7 +111,9 @@ record MaintenanceClient(LiveCluster cluster) {
     Maintenance delete(Maintenance maintenance, boolean dryRun) {
         JsonNode answer = cluster.api()
                 .dryRun(dryRun)
-                .delete(maintenance.address(), DeleteOptions.ofUid(maintenance.meta().uid()));
+                .delete(
+                        maintenance.address(),
+                        DeleteOptions.ofUid(maintenance.meta().uid()));
         // Without its finalizer it is gone at once, and the answer is a Status.
         return answer.has("spec") ? Maintenance.from(answer) : maintenance;
     }

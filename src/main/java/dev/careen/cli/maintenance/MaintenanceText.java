@@ -38,11 +38,18 @@ final class MaintenanceText {
     static String table(List<MaintenanceInfo> all) {
         Stream<List<String>> rows = all.stream()
                 .map(info -> List.of(
-                        info.name(), phaseOf(info), counts(info), info.requestedBy(), Text.oneLine(info.message(), 100)));
+                        info.name(),
+                        phaseOf(info),
+                        counts(info),
+                        info.requestedBy(),
+                        Text.oneLine(info.message(), 100)));
         List<String> header = List.of("NAME", "PHASE", "NODES", "REQUESTED BY", "MESSAGE");
         return all.isEmpty()
                 ? "There are no maintenances.\n"
-                : String.join("\n", Columns.aligned(Stream.concat(Stream.of(header), rows).toList())) + "\n";
+                : String.join(
+                                "\n",
+                                Columns.aligned(
+                                        Stream.concat(Stream.of(header), rows).toList())) + "\n";
     }
 
     static String howToRelease(MaintenanceInfo info, String program) {

@@ -15,7 +15,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** As {@code POST /api/v1/maintenances/{name}/nodes/{node}/release}, for one node or several. */
-@Command(name = "release", description = "Return nodes to service, which lets the next start. A queued node is skipped, and a draining one stopped.")
+@Command(
+        name = "release",
+        description =
+                "Return nodes to service, which lets the next start. A queued node is skipped, and a draining one stopped.")
 public final class ReleaseCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "NAME", description = "The maintenance.")
     private String name = "";
@@ -41,8 +44,8 @@ public final class ReleaseCommand implements Runnable {
                 .toList();
         for (String node : nodes) {
             if (!members.contains(node)) {
-                throw new CommandFailure(
-                        "node " + node + " is not part of maintenance " + name + ", which has " + Text.some(members) + ".");
+                throw new CommandFailure("node " + node + " is not part of maintenance " + name + ", which has "
+                        + Text.some(members) + ".");
             }
         }
         Maintenance amended = client.amend(

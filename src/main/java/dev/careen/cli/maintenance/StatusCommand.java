@@ -21,7 +21,9 @@ public final class StatusCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "The maintenance.")
     private @Nullable String name;
 
-    @Option(names = {"-w", "--wait"}, description = "Show progress until it is Drained, Completed or Failed.")
+    @Option(
+            names = {"-w", "--wait"},
+            description = "Show progress until it is Drained, Completed or Failed.")
     private boolean follow;
 
     @Mixin
