@@ -18,6 +18,14 @@ features:
   # giving a surged pod its owner back.
   surge:
     enabled: true
+  # Asks admission about each replacement and eviction of a plan. An admission policy confines that to dry runs.
+  probes:
+    enabled: true
+  # Lists what pods refer to, so that a plan can say what is missing. Careen asks for metadata only, but RBAC cannot
+  # hold it to that.
+  references:
+    configMaps: true
+    secrets: false
   # Deletes pods, for maintenances that set deleteAfter.
   deleteAfter:
     enabled: false

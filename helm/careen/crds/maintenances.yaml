@@ -54,7 +54,7 @@ spec:
                     (has(self.maxUnavailable) ? has(oldSelf.maxUnavailable) && self.maxUnavailable == oldSelf.maxUnavailable : !has(oldSelf.maxUnavailable)) &&
                     (has(self.oneZoneAtATime) ? has(oldSelf.oneZoneAtATime) && self.oneZoneAtATime == oldSelf.oneZoneAtATime : !has(oldSelf.oneZoneAtATime)) &&
                     (has(self.window) ? has(oldSelf.window) && self.window == oldSelf.window : !has(oldSelf.window))
-                  message: only accept and released may change
+                  message: only accept, exceptions and released may change
                 - rule: has(self.released) || !has(oldSelf.released)
                   message: released only grows
               properties:
@@ -77,12 +77,25 @@ spec:
                   description: Finding codes that shall not block. Accepting a budget's code means waiting, never bypassing it.
                   type: array
                   maxItems: 64
-                  items:
+                  items: &code
                     type: string
                     enum: [UNMANAGED_POD, LOCAL_DATA, DO_NOT_DISRUPT, BUDGET_NEVER_ALLOWS, BUDGET_EXHAUSTED, BUDGET_OVERLAP,
                            POD_FINALIZER, NODE_UNREACHABLE, NO_PLACE, PREEMPTS, RETURNS_TO_NODE, QUOTA_REFUSES,
                            PRIORITY_CLASS_MISSING, WEBHOOK_DOWN, WEBHOOK_LAST_BACKEND, WEBHOOK_BYPASSED, SERVICE_OUTAGE,
-                           JOB_INTERRUPTED, UNMODELLED, SURGE_NOT_POSSIBLE, AWAITS_COMPLETION, NODE_HELD]
+                           JOB_INTERRUPTED, UNMODELLED, SURGE_NOT_POSSIBLE, AWAITS_COMPLETION, NODE_HELD, ADMISSION_REFUSES,
+                           REFERENCE_MISSING, REPLACEMENT_UNHEALTHY, DATA_LOSS, QUORUM_AT_RISK, OUTLASTS_TIMEOUT,
+                           FORCE_DELETE]
+                exceptions:
+                  description: Findings that shall not block in one namespace, or for one workload in it.
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    required: [code, namespace]
+                    properties:
+                      code: *code
+                      namespace: {type: string, minLength: 1, maxLength: 63}
+                      workload: {type: string, minLength: 1, maxLength: 253}
                 podSelector:
                   description: Only pods with these labels leave.
                   type: string
@@ -184,6 +197,11 @@ spec:
                       total: {type: integer}
                       gone: {type: integer}
                       elapsedSeconds: {type: integer, format: int64}
+                      unreadyBefore:
+                        description: The DaemonSets and static pods that were not Ready on it when it started.
+                        type: array
+                        items: {type: string}
+                      releasedAt: {type: string, format: date-time}
                       waitingOn:
                         type: array
                         items:

@@ -4,9 +4,9 @@
 view:
   - apiGroups: [""]
     resources: [nodes, pods, namespaces, services, persistentvolumeclaims, persistentvolumes, replicationcontrollers,
-                resourcequotas, limitranges, events]
+                resourcequotas, limitranges, events, serviceaccounts]
     verbs: [list, watch]
-  - {apiGroups: [apps], resources: [replicasets, deployments, statefulsets, daemonsets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [replicasets, deployments, statefulsets, daemonsets, controllerrevisions], verbs: [list, watch]}
   - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
@@ -32,6 +32,24 @@ drain:
   - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
   - {apiGroups: [""], resources: [pods], verbs: [get]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+{{- end }}
+
+{{- if dig "probes" "enabled" false $features }}
+probes:
+  - {apiGroups: [""], resources: [pods, pods/eviction], verbs: [create]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    verbs: [list, watch]
+{{- end }}
+
+{{- if dig "references" "configMaps" false $features }}
+references:
+  - {apiGroups: [""], resources: [configmaps], verbs: [list, watch]}
+{{- end }}
+
+{{- if dig "references" "secrets" false $features }}
+references-secrets:
+  - {apiGroups: [""], resources: [secrets], verbs: [list, watch]}
 {{- end }}
 
 {{- if and $features.drain.enabled $features.surge.enabled }}

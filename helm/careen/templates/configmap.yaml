@@ -14,8 +14,9 @@ data:
         failure-threshold: {{ int .Values.poller.failureThreshold }}
         bootstrap-retries: {{ int .Values.poller.bootstrapRetries }}
         bootstrap-grace-period: {{ .Values.poller.bootstrapGracePeriod }}
-      {{- with .Values.plan.autoscaledNodes }}
       plan:
+        probes: {{ dig "probes" "enabled" false $features }}
+      {{- with .Values.plan.autoscaledNodes }}
         autoscaled-nodes: {{ quote . }}
       {{- end }}
       {{- with .Values.priorityClasses }}

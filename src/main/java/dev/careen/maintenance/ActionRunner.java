@@ -12,7 +12,9 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.step.Action;
 import dev.careen.maintenance.step.ActionResults;
+import dev.careen.maintenance.step.DrainPreconditions;
 import dev.careen.maintenance.step.PassInput;
+import dev.careen.plan.service.Prober;
 import dev.careen.reconcile.Events;
 import dev.careen.util.DeduplicatingLogger;
 import dev.careen.util.Json;
@@ -37,12 +39,14 @@ final class ActionRunner {
     private final ClusterView view;
     private final ParallelCalls parallel;
     private final PodRemover pods;
+    private final Prober prober;
     private final Events events;
     private final Clock clock;
     private final DeduplicatingLogger problems =
             new DeduplicatingLogger(ActionRunner.class, "Carrying out a maintenance");
 
-    ActionRunner(ClusterView view, ParallelCalls parallel, PodRemover pods, Events events, Clock clock) {
+    ActionRunner(ClusterView view, ParallelCalls parallel, PodRemover pods, Prober prober, Events events, Clock clock) {
+        this.prober = prober;
         this.view = view;
         this.parallel = parallel;
         this.pods = pods;
@@ -50,8 +54,8 @@ final class ActionRunner {
         this.clock = clock;
     }
 
-    /** {@code evicted} is called after each eviction's answer, with whether another waits on it. */
-    ActionResults run(List<Action> actions, PassInput input, KubeApi api, Consumer<Boolean> evicted) {
+    /** {@code answered} is called after each answer that comes in the background, with whether something waits on it. */
+    ActionResults run(List<Action> actions, PassInput input, KubeApi api, Consumer<Boolean> answered) {
         pods.evict(
                 actions.stream()
                         .filter(Action.Evict.class::isInstance)
@@ -59,9 +63,15 @@ final class ActionRunner {
                         .toList(),
                 input,
                 api,
-                evicted);
+                answered);
+        for (Action action : actions) {
+            if (action instanceof Action.SendProbes probes
+                    && input.preconditions() instanceof DrainPreconditions.Met met) {
+                var unused = prober.send(probes.requests(), met.planner()).thenRun(() -> answered.accept(false));
+            }
+        }
         List<Action> calls = actions.stream()
-                .filter(action -> !(action instanceof Action.Evict))
+                .filter(action -> !(action instanceof Action.Evict || action instanceof Action.SendProbes))
                 .toList();
         Map<Action, ActionResults.Failure> failed = new ConcurrentHashMap<>();
         parallel.forEach(calls, action -> {

@@ -120,7 +120,7 @@ final class MaintenanceReconciler implements Reconciler {
 
         KubeApi api = service.auditedAs(
                 (uid.isEmpty() ? "careen" : maintenance.requestedBy()) + " (maintenance " + name + ")");
-        ActionResults results = runner.run(result.actions(), input, api, urgent -> wakeups.afterEviction(name, urgent));
+        ActionResults results = runner.run(result.actions(), input, api, urgent -> wakeups.afterAnswer(name, urgent));
         remembered.put(name, new Remembered(uid, result.memory(), results));
         result.status().ifPresent(status -> statuses.write(maintenance, status, api));
 

@@ -64,7 +64,7 @@ final class MaintenanceWakeups {
         interests.remove(name);
     }
 
-    void afterEviction(String name, boolean anotherWaits) {
+    void afterAnswer(String name, boolean anotherWaits) {
         if (anotherWaits) {
             loop.wake(name);
         } else {

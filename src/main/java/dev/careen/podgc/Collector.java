@@ -12,6 +12,7 @@ import dev.careen.kube.client.ParallelCalls;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Leadership;
+import dev.careen.reconcile.Throttle;
 import dev.careen.reconcile.Timing;
 import dev.careen.util.Json;
 import java.time.Clock;

@@ -59,6 +59,7 @@ class ChartValuesTest {
                         "patch nodes",
                         "patch nodes/status",
                         "patch pods",
+                        "create pods",
                         "create pods/eviction",
                         "create priorityclasses",
                         "create events",
@@ -73,7 +74,8 @@ class ChartValuesTest {
             features.quota.replenish         | patch resourcequotas/status | /careen/quota/replenish
             features.podGc.enabled           | delete pods                 | /careen/pod-gc/enabled
             features.serviceAccounts.enabled | create serviceaccounts      | /careen/service-accounts/enabled
-            features.jobs.enabled            | create pods                 | /careen/jobs/enabled
+            features.references.secrets      | list secrets                |
+            features.jobs.enabled            | patch jobs/status                 | /careen/jobs/enabled
             """)
     void oneValueGrantsTheRightAndTurnsTheFeatureOn(String value, String right, String setting) {
         List<JsonNode> objects = render(value + "=true");

@@ -136,7 +136,8 @@ final class FaultyProxy implements AutoCloseable {
             Optional.ofNullable(exchange.getRequestHeaders().getFirst(header))
                     .ifPresent(value -> request.header(header, value));
         }
-        if (!exchange.getRequestMethod().equals("GET")) {
+        if (!exchange.getRequestMethod().equals("GET")
+                && !String.valueOf(exchange.getRequestURI().getQuery()).contains("dryRun")) {
             writes.add(
                     exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath());
         }

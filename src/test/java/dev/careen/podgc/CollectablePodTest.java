@@ -6,6 +6,7 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
+import dev.careen.reconcile.Throttle;
 import dev.careen.reconcile.Timing;
 import dev.careen.sandbox.Json;
 import java.time.Duration;

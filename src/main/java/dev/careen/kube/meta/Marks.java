@@ -30,6 +30,18 @@ public final class Marks {
     public static final String TEMPLATE_HASH = "pod-template-hash";
     public static final String EXCLUDE_FROM_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
 
+    /** On a workload, a pod or a namespace: the finding codes that its owner accepts for every drain. */
+    public static final String ACCEPT = "careen.dev/accept";
+
+    /** On a Deployment: false keeps its pods from surging, and true lets those with data of their own surge. */
+    public static final String ALLOW_SURGE = "careen.dev/allow-surge";
+
+    /** On a budget: whether an operator lifts it once the node is cordoned, where Careen would guess otherwise. */
+    public static final String LIFTED_ON_CORDON = "careen.dev/lifted-on-cordon";
+
+    /** On a pod that belongs to its node: stay, go or false, where Careen would guess otherwise. */
+    public static final String PER_NODE = "careen.dev/per-node";
+
     /** The cluster autoscaler's annotation on a pod: true, false or on-completion. */
     public static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 

@@ -38,7 +38,11 @@ public record ObjectMeta(
     private static final long LONGEST_GRACE_SECONDS = Duration.ofDays(36_500).toSeconds();
 
     private static final List<String> KEPT_ANNOTATIONS = List.of(
-            "careen.dev/", "karpenter.sh/do-not-", "cluster-autoscaler.kubernetes.io/", "kubernetes.io/config.mirror");
+            "careen.dev/",
+            "karpenter.sh/do-not-",
+            "cluster-autoscaler.kubernetes.io/",
+            "kubernetes.io/config.mirror",
+            "batch.kubernetes.io/job-index-failure-count");
 
     /** Reads the metadata of a whole object. */
     public static ObjectMeta from(JsonNode object) {

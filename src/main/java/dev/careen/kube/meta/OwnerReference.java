@@ -2,6 +2,7 @@ package dev.careen.kube.meta;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.careen.util.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -26,6 +27,12 @@ public record OwnerReference(String apiVersion, String kind, String name, String
             }
         }
         return null;
+    }
+
+    /** Whether it is a custom resource, and so probably an operator's. No built-in group that owns pods has a dot. */
+    @JsonIgnore
+    public boolean isCustom() {
+        return apiVersion.contains(".");
     }
 
     /** Compares the group too: other projects have kinds called DaemonSet and StatefulSet. */

@@ -15,6 +15,10 @@ public record Resource(String group, String version, String plural, String kind)
     public static final Resource JOBS = new Resource("batch", "v1", "jobs", "Job");
     public static final Resource MAINTENANCES = new Resource("careen.dev", "v1", "maintenances", "Maintenance");
 
+    public static final Resource EVICTIONS = new Resource("policy", "v1", "evictions", "Eviction");
+    public static final Resource ACCESS_REVIEWS =
+            new Resource("authorization.k8s.io", "v1", "selfsubjectaccessreviews", "SelfSubjectAccessReview");
+
     public String apiVersion() {
         return group.isEmpty() ? version : group + "/" + version;
     }

@@ -36,10 +36,17 @@ public final class Endpoints {
     /** Each ready endpoint once. Slices trail their pods, so what the pod says now counts. */
     public static List<Endpoint> readyOf(Snapshot cluster, String namespace, String service) {
         Table<Pod> pods = cluster.of(Pod.KIND);
+        boolean unreadyToo = cluster.of(Service.KIND)
+                .find(namespace, service)
+                .filter(Service::publishesUnready)
+                .isPresent();
         return cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_SERVICE, ObjectMeta.key(namespace, service)).stream()
                 .flatMap(slice -> slice.ready().stream())
                 .flatMap(endpoint -> pods.find(namespace, endpoint.pod())
                         .map(pod -> pod.isReady()
+                                        || (unreadyToo
+                                                && pod.isActive()
+                                                && !pod.node().isEmpty())
                                 ? Stream.of(new Endpoint(pod.name(), pod.node()))
                                 : Stream.<Endpoint>empty())
                         .orElseGet(() -> Stream.of(endpoint)))

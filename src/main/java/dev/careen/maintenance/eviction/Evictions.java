@@ -53,8 +53,6 @@ public final class Evictions implements AutoCloseable {
             Consumer<Pod> prepare,
             Consumer<Boolean> answered) {}
 
-    private static final Resource EVICTION = new Resource("policy", "v1", "evictions", "Eviction");
-
     private final Map<String, EvictionAttempt> attempts = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofMinutes(10))
             .<String, EvictionAttempt>build()
@@ -117,7 +115,8 @@ public final class Evictions implements AutoCloseable {
     }
 
     private @Nullable EvictionAttempt attempt(Pod pod, EvictionAttempt sent, Order order) {
-        ObjectNode eviction = EVICTION.newObject()
+        ObjectNode eviction = Resource.EVICTIONS
+                .newObject()
                 .set(
                         "deleteOptions",
                         DeleteOptions.ofUid(pod.uid()).withGrace(order.grace()).toJson(false));

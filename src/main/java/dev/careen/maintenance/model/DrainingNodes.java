@@ -36,7 +36,8 @@ public record DrainingNodes(Map<String, Selector> podSelectors) {
                 pod -> podSelectors.containsKey(pod.node())
                         && DrainContext.mustLeave(pod, podSelectors.get(pod.node()), cluster),
                 options.deleteAfter() == null,
-                planner.now());
+                planner.now(),
+                planner.probes());
     }
 
     public static Stream<Pod> podsLeft(String node, DrainOptions options, Snapshot cluster) {

@@ -1,10 +1,8 @@
 package dev.careen.maintenance.model;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.meta.Resource;
-import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
 import dev.careen.util.Json;
@@ -26,7 +24,8 @@ public final class MaintenanceRequests {
         ObjectNode resource = Resource.MAINTENANCES.newObject();
         ObjectNode metadata = resource.putObject("metadata").put("name", name);
         metadata.putArray("finalizers").add(Maintenance.FINALIZER);
-        ObjectNode annotations = metadata.putObject("annotations").put(Maintenance.FIRST_ACCEPTED, codesOf(options));
+        ObjectNode annotations =
+                metadata.putObject("annotations").put(Maintenance.FIRST_ACCEPTED, options.acceptedAsText());
         if (!caller.isEmpty()) {
             annotations.put(Maintenance.REQUESTED_BY, caller);
         }
@@ -37,17 +36,13 @@ public final class MaintenanceRequests {
     public static boolean isRepeat(Maintenance existing, DrainOptions options) {
         DrainOptions present = existing.options();
         return present != null
-                && options.accepting(present.accept()).equals(present)
-                && (options.accept().equals(present.accept()) || wasCreatedAccepting(existing, options));
+                && options.acceptingNothing().equals(present.acceptingNothing())
+                && (options.equals(present) || wasCreatedAccepting(existing, options));
     }
 
     /** One made with kubectl has no record, so any codes match once its spec has changed. */
     private static boolean wasCreatedAccepting(Maintenance existing, DrainOptions options) {
         String first = existing.meta().annotations().get(Maintenance.FIRST_ACCEPTED);
-        return first == null ? existing.meta().generation() > 1 : first.equals(codesOf(options));
-    }
-
-    private static String codesOf(DrainOptions options) {
-        return options.accept().stream().map(FindingCode::name).sorted().collect(joining(","));
+        return first == null ? existing.meta().generation() > 1 : first.equals(options.acceptedAsText());
     }
 }

@@ -1,34 +1,49 @@
 package dev.careen.maintenance.model;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.node.Node;
 import dev.careen.plan.result.Wait;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A node that has started. A released one is kept like this, and counts as out, until it is Ready.
+ * A node that has started. A released one is kept like this, and counts as out, until it and its pods are Ready.
  *
  * @param uid tells the node from a new one of the same name
  * @param elapsedSeconds how long it has been draining, not counting time paused or cut off
+ * @param unreadyBefore the DaemonSets and static pods that were not Ready on it when it started
  */
 public record NodeStatus(
-        String name, String uid, NodePhase phase, int total, int gone, long elapsedSeconds, List<Wait> waitingOn) {
+        String name,
+        String uid,
+        NodePhase phase,
+        int total,
+        int gone,
+        long elapsedSeconds,
+        List<Wait> waitingOn,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unreadyBefore,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant releasedAt) {
     public static final int MOST_WAITS = 10;
 
     public NodeStatus {
         requireNonNull(name);
         requireNonNull(uid);
         requireNonNull(phase);
+        unreadyBefore = requireNonNullElse(unreadyBefore, List.of());
         waitingOn = waitingOn == null
                 ? List.of()
                 : waitingOn.stream().limit(MOST_WAITS).toList();
     }
 
-    public static NodeStatus starting(Node node, int pods) {
-        return new NodeStatus(node.name(), node.meta().uid(), NodePhase.Draining, pods, 0, 0, List.of())
+    public static NodeStatus starting(Node node, int pods, List<String> unready) {
+        return new NodeStatus(node.name(), node.meta().uid(), NodePhase.Draining, pods, 0, 0, List.of(), unready, null)
                 .waiting("is being cordoned.");
     }
 
@@ -37,7 +52,21 @@ public record NodeStatus(
     }
 
     public NodeStatus in(NodePhase next, List<Wait> waits) {
-        return new NodeStatus(name, uid, next, total, gone, elapsedSeconds, waits);
+        return new NodeStatus(name, uid, next, total, gone, elapsedSeconds, waits, unreadyBefore, releasedAt);
+    }
+
+    /** The time of an earlier call stands. */
+    public NodeStatus released(Instant now) {
+        return new NodeStatus(
+                name,
+                uid,
+                NodePhase.Released,
+                total,
+                gone,
+                elapsedSeconds,
+                List.of(),
+                unreadyBefore,
+                requireNonNullElse(releasedAt, now.truncatedTo(ChronoUnit.SECONDS)));
     }
 
     public NodeStatus waiting(List<Wait> waits) {
@@ -58,11 +87,12 @@ public record NodeStatus(
     /** A pod that arrives raises the total, so that progress never runs backwards. */
     public NodeStatus withRemaining(int pods) {
         int nowGone = Math.max(gone, total - pods);
-        return new NodeStatus(name, uid, phase, nowGone + pods, nowGone, elapsedSeconds, waitingOn);
+        return new NodeStatus(
+                name, uid, phase, nowGone + pods, nowGone, elapsedSeconds, waitingOn, unreadyBefore, releasedAt);
     }
 
     public NodeStatus withElapsed(long seconds) {
-        return new NodeStatus(name, uid, phase, total, gone, seconds, waitingOn);
+        return new NodeStatus(name, uid, phase, total, gone, seconds, waitingOn, unreadyBefore, releasedAt);
     }
 
     public Wait about(String predicate) {

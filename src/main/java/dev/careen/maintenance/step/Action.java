@@ -1,6 +1,7 @@
 package dev.careen.maintenance.step;
 
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.probe.ProbeRequest;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,6 +22,9 @@ public sealed interface Action {
 
     /** Another maintenance's start counts against the policy even if its answer was lost and the view lags. */
     record ListMaintenances(String target) implements Action {}
+
+    /** Sent in the background. The answers are part of a later pass's planner. */
+    record SendProbes(String target, List<ProbeRequest> requests) implements Action {}
 
     record SetFinalizers(String target, List<String> finalizers) implements Action {}
 

@@ -1,10 +1,10 @@
 package dev.careen.maintenance.step;
 
-import dev.careen.kube.model.node.Node;
 import dev.careen.maintenance.marks.NodePatches;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.order.ReturningPods;
 import dev.careen.plan.result.Wait;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,9 +37,9 @@ final class ReleaseStep {
             } else if (entry.is(NodePhase.Released)
                     || isReplaced(input, entry)
                     || (unmarked && wasJustRead(input, name))) {
-                whyStillOut(input, entry)
-                        .ifPresentOrElse(
-                                why -> out.add(entry.in(NodePhase.Released, List.of(why))), () -> released.add(name));
+                NodeStatus back = entry.released(input.now());
+                whyStillOut(input, back)
+                        .ifPresentOrElse(why -> out.add(back.waiting(List.of(why))), () -> released.add(name));
             } else {
                 out.add(asked.contains(name) ? entry.waiting("is being returned to service.") : entry);
                 if (unmarked) {
@@ -51,9 +51,10 @@ final class ReleaseStep {
     }
 
     private static Optional<Wait> whyStillOut(PassInput input, NodeStatus entry) {
-        boolean ready = input.seesNodes()
-                && input.node(entry.name()).filter(Node::isReady).isPresent();
-        return ready ? Optional.empty() : Optional.of(entry.about("is not Ready yet."));
+        return input.node(entry.name())
+                .filter(node -> input.seesNodes() && node.isReady())
+                .map(node -> ReturningPods.firstAwaited(entry, node, input.cluster()))
+                .orElseGet(() -> Optional.of(entry.about("is not Ready yet.")));
     }
 
     private static boolean bearsMarks(PassInput input, String name) {

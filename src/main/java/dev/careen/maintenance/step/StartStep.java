@@ -13,6 +13,8 @@ import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.NodeStatus;
 import dev.careen.maintenance.model.QueueWait;
 import dev.careen.maintenance.model.StartDecision;
+import dev.careen.maintenance.order.ReturningPods;
+import dev.careen.plan.probe.ProbeRequest;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.Wait;
@@ -25,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +52,7 @@ final class StartStep {
     private final List<Node> out;
     private final int room;
     private final Map<String, Selector> podSelectors;
+    private final List<ProbeRequest> missingProbes = new ArrayList<>();
     private final Set<String> heldByOthers = new HashSet<>();
     private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
 
@@ -64,8 +68,11 @@ final class StartStep {
 
     static Result decide(PassInput input, DrainOptions options, MaintenanceStatus status) {
         String name = input.maintenance().name();
-        StartDecision decision =
-                new StartStep(input.maintenance(), options, status, input.cluster()).decide(input.preconditions());
+        var step = new StartStep(input.maintenance(), options, status, input.cluster());
+        StartDecision decision = step.decide(input.preconditions());
+        if (!step.missingProbes.isEmpty()) {
+            return new Result(status, decision, List.of(new Action.SendProbes(name, step.missingProbes)));
+        }
         if (decision.nodes().isEmpty()) {
             return new Result(status, decision, List.of());
         }
@@ -81,9 +88,11 @@ final class StartStep {
         }
         Set<String> names = decision.nodes().stream().map(Node::name).collect(toSet());
         Stream<NodeStatus> started = decision.nodes().stream()
-                .map(node ->
-                        NodeStatus.starting(node, (int) DrainingNodes.podsLeft(node.name(), options, input.cluster())
-                                .count()));
+                .map(node -> NodeStatus.starting(
+                        node,
+                        (int) DrainingNodes.podsLeft(node.name(), options, input.cluster())
+                                .count(),
+                        ReturningPods.unreadyOn(node.name(), input.cluster())));
         MaintenanceStatus next = status.withNodes(
                 status.queued().stream().filter(node -> !names.contains(node)).toList(),
                 Stream.concat(status.out().stream(), started).toList(),
@@ -124,8 +133,11 @@ final class StartStep {
     private StartDecision behindOthers() {
         Optional<NodeStatus> returning = status.in(NodePhase.Released).findFirst();
         if (returning.isPresent()) {
-            return StartDecision.heldUpBy(
-                    returning.get().about("is released, but counts as out until it is Ready."), false);
+            Wait why = returning.get().waitingOn().stream()
+                    .filter(wait -> wait.subject().kind().equals("Pod"))
+                    .findFirst()
+                    .orElseGet(() -> returning.get().about("is released, but counts as out until it is Ready."));
+            return StartDecision.heldUpBy(why, false);
         }
         String limit = room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
         String names = Text.some(out.stream().map(Node::name).toList());
@@ -140,7 +152,14 @@ final class StartStep {
                 .forEach(any -> (any.name().equals(maintenance.name()) ? status : any.status())
                         .in(NodePhase.Draining)
                         .forEach(node -> drainedBy.put(node.name(), any.name())));
-        Predicate<Node> isOut = node -> node.cordoned() || !node.isReady() || drainedBy.containsKey(node.name());
+        Set<String> returning = cluster.of(Maintenance.KIND).all().stream()
+                .flatMap(any -> (any.name().equals(maintenance.name()) ? status : any.status()).in(NodePhase.Released))
+                .map(NodeStatus::name)
+                .collect(toSet());
+        Predicate<Node> isOut = node -> node.cordoned()
+                || returning.contains(node.name())
+                || !node.isReady()
+                || drainedBy.containsKey(node.name());
         OptionalInt cap = met.policy().cap(cluster.of(Node.KIND).size());
         List<String> allOut = cap.isEmpty()
                 ? List.of()
@@ -156,6 +175,11 @@ final class StartStep {
             List<Node> picked = pick(drainedBy, isOut, spare);
             if (picked.isEmpty()) {
                 break;
+            }
+            missingProbes.addAll(met.planner().missingProbes(picked, options.podSelector(), Integer.MAX_VALUE));
+            if (!missingProbes.isEmpty()) {
+                // What held the queue stays on show while an answer that has expired is asked for again.
+                return new StartDecision(List.of(), null, status.queueWaitingOn(), false);
             }
             Plan plan = met.planner()
                     .plan(
@@ -214,21 +238,23 @@ final class StartStep {
     /** A blocker that the newcomers would cause on a node that is already draining falls on the last of them. */
     private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
         List<String> names = picked.stream().map(Node::name).toList();
-        boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.contains(finding.node()));
+        boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.containsAll(finding.nodes()));
         List<Finding> anyway =
                 touchesDraining ? planner.plan(options, draining, podSelectors).blockers() : List.of();
         Map<String, List<Wait>> blamed = new LinkedHashMap<>();
         for (Finding finding : plan.blockers()) {
-            if (anyway.stream()
-                    .noneMatch(old -> old.code() == finding.code()
-                            && old.node().equals(finding.node())
-                            && old.subject().equals(finding.subject()))) {
-                blamed.computeIfAbsent(
-                                names.contains(finding.node()) ? finding.node() : names.get(names.size() - 1),
-                                any -> new ArrayList<>())
-                        .add(new Wait(
-                                finding.subject(), finding.code() + ": " + finding.message() + " " + finding.remedy()));
-            }
+            Set<String> nodes = new LinkedHashSet<>(finding.nodes());
+            anyway.stream()
+                    .filter(old -> old.code() == finding.code() && old.subject().equals(finding.subject()))
+                    .forEach(old -> old.nodes().forEach(nodes::remove));
+            var wait = new Wait(
+                    finding.subject(),
+                    finding.code() + ": " + finding.redacted().message() + " " + finding.remedy());
+            nodes.stream()
+                    .map(node -> names.contains(node) ? node : names.get(names.size() - 1))
+                    .distinct()
+                    .forEach(node -> blamed.computeIfAbsent(node, any -> new ArrayList<>())
+                            .add(wait));
         }
         return blamed;
     }

@@ -5,6 +5,7 @@ import dev.careen.maintenance.model.Maintenance;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.plan.spec.ExceptionSpec;
 import dev.careen.util.InvalidInput;
 import dev.careen.web.auth.Caller;
 import dev.careen.web.request.OpenCalls;
@@ -22,7 +23,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -46,7 +50,22 @@ class MaintenanceRestController {
     @Schema(example = "{\"accept\": [\"LOCAL_DATA\"]}")
     record Amendment(
             @Schema(description = "Replaces the accepted codes") @Nullable
-            List<@Nullable FindingCode> accept) {}
+            List<@Nullable FindingCode> accept,
+
+            @Schema(description = "Replaces the exceptions") @Nullable
+            List<@Nullable ExceptionSpec> exceptions) {
+        Map<String, Object> fields() {
+            Map<String, Object> fields = new HashMap<>();
+            if (accept != null) {
+                fields.put("accept", new TreeSet<>(DrainOptions.accepted(accept)));
+            }
+            if (exceptions != null) {
+                fields.put("exceptions", ExceptionSpec.checked(exceptions));
+            }
+            InvalidInput.check(!fields.isEmpty(), "accept", "is required, unless another field is given");
+            return fields;
+        }
+    }
 
     private static final String WAIT = "Hold the answer until the phase is not Running, at most this long";
     private static final String EXAMPLE = "kernel";
@@ -133,8 +152,7 @@ class MaintenanceRestController {
             @PathVariable @Parameter(example = EXAMPLE) String name,
             @RequestBody Amendment body,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        InvalidInput.check(body.accept() != null, "accept", "is required");
-        return maintenances.describe(maintenances.accept(caller, name, DrainOptions.accepted(body.accept()), dryRun));
+        return maintenances.describe(maintenances.change(caller, name, body.fields(), dryRun));
     }
 
     @PostMapping("/{name}/nodes/{node}/release")

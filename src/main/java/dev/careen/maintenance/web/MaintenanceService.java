@@ -22,9 +22,8 @@ import dev.careen.web.auth.Caller;
 import dev.careen.web.problem.Problems;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -90,7 +89,7 @@ final class MaintenanceService {
             return sameAs(existing.get(), options);
         }
         try {
-            requireClear(options);
+            requireClear(options, caller);
             return taken(
                     caller.api()
                             .dryRun(dryRun)
@@ -110,8 +109,9 @@ final class MaintenanceService {
         }
     }
 
-    private void requireClear(DrainOptions options) {
-        Plan plan = planners.current().plan(options);
+    private void requireClear(DrainOptions options, Caller caller) {
+        Plan plan =
+                planners.plan(options).shownTo(right -> caller.may(right.verb(), right.resource(), right.namespace()));
         plan.findings().stream()
                 .filter(finding -> finding.code() == FindingCode.NODE_HELD)
                 .findFirst()
@@ -148,25 +148,27 @@ final class MaintenanceService {
     }
 
     Maintenance release(Caller caller, String name, String node, boolean dryRun) {
-        return amend(caller, name, dryRun, "released", maintenance -> {
+        return amend(caller, name, dryRun, maintenance -> {
             if (describe(maintenance).nodes().stream()
                     .noneMatch(each -> each.name().equals(node))) {
                 throw new NotFound("Node " + node + " is not part of maintenance " + name + ".");
             }
-            return Stream.concat(
-                            Stream.ofNullable(maintenance.spec().released()).flatMap(List::stream), Stream.of(node))
-                    .distinct()
-                    .toList();
+            Stream<String> before =
+                    Stream.ofNullable(maintenance.spec().released()).flatMap(List::stream);
+            return Map.of(
+                    "released",
+                    Stream.concat(before, Stream.of(node)).distinct().toList());
         });
     }
 
-    Maintenance accept(Caller caller, String name, Set<FindingCode> codes, boolean dryRun) {
-        return amend(caller, name, dryRun, "accept", any -> new TreeSet<>(codes));
+    /** {@code fields} are the spec's, and each replaces what it had. */
+    Maintenance change(Caller caller, String name, Map<String, Object> fields, boolean dryRun) {
+        return amend(caller, name, dryRun, any -> fields);
     }
 
     /** The status changes often, so the version is read live just before each try. */
     private Maintenance amend(
-            Caller caller, String name, boolean dryRun, String field, Function<Maintenance, Object> value) {
+            Caller caller, String name, boolean dryRun, Function<Maintenance, Map<String, Object>> fields) {
         return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = readAs(caller, name);
             if (!maintenance.unreadable().isEmpty()) {
@@ -174,7 +176,7 @@ final class MaintenanceService {
                         "UNREADABLE", "Maintenance " + name + " cannot be changed. " + maintenance.unreadable());
             }
             ObjectNode patch = maintenance.meta().guardedPatch();
-            patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
+            patch.set("spec", Json.tree(fields.apply(maintenance)));
             return taken(caller.api().dryRun(dryRun).mergePatch(maintenance.address(), patch), dryRun);
         });
     }

@@ -30,7 +30,14 @@ public enum FindingCode {
     UNMODELLED(Severity.WARNING),
     SURGE_NOT_POSSIBLE(Severity.INFO),
     AWAITS_COMPLETION(Severity.INFO),
-    NODE_HELD(Severity.INFO);
+    NODE_HELD(Severity.INFO),
+    ADMISSION_REFUSES(Severity.BLOCKER),
+    REFERENCE_MISSING(Severity.BLOCKER),
+    REPLACEMENT_UNHEALTHY(Severity.WARNING),
+    DATA_LOSS(Severity.BLOCKER),
+    QUORUM_AT_RISK(Severity.BLOCKER),
+    OUTLASTS_TIMEOUT(Severity.WARNING),
+    FORCE_DELETE(Severity.WARNING);
 
     private final Severity severity;
 
@@ -41,6 +48,8 @@ public enum FindingCode {
     /** Whether, as a blocker, it says that the replacement will not run. */
     public boolean preventsReplacement() {
         return this == NO_PLACE
+                || this == ADMISSION_REFUSES
+                || this == REFERENCE_MISSING
                 || this == QUOTA_REFUSES
                 || this == PRIORITY_CLASS_MISSING
                 || this == WEBHOOK_DOWN

@@ -2,10 +2,30 @@ package dev.careen.plan.result;
 
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a drain would do and what it would run into. The nodes are in the order in which they would be taken. */
-public record Plan(Verdict verdict, List<Finding> findings, List<NodePlan> nodes) {
+public record Plan(
+        Verdict verdict,
+        List<Finding> findings,
+        List<NodePlan> nodes,
+
+        @Schema(description = "What it takes on trust, because it could not or did not look")
+        List<String> notChecked) {
+    public Plan(Verdict verdict, List<Finding> findings, List<NodePlan> nodes) {
+        this(verdict, findings, nodes, List.of());
+    }
+
+    /** Without what a caller with these rights could not have learnt from the cluster. The verdict stays. */
+    public Plan shownTo(Predicate<Finding.Restriction> rights) {
+        return new Plan(
+                verdict,
+                findings.stream().map(finding -> finding.shownTo(rights)).toList(),
+                nodes,
+                notChecked);
+    }
+
     public record NodePlan(
             String name,
 

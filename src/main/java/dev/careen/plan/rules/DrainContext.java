@@ -9,11 +9,13 @@ import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.probe.ProbeResults;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,15 +26,29 @@ import java.util.stream.Stream;
  * @param budgetsHold false where {@code deleteAfter} may go past them
  */
 public record DrainContext(
-        Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, boolean budgetsHold, Instant now) {
-    /** Whether a drain removes this pod. As with kubectl, mirror pods and those of a DaemonSet stay. */
+        Snapshot cluster,
+        Webhooks webhooks,
+        Predicate<Pod> leaving,
+        boolean budgetsHold,
+        Instant now,
+        ProbeResults probes) {
+    public DrainContext(Snapshot cluster, Webhooks webhooks, Predicate<Pod> leaving, boolean budgetsHold, Instant now) {
+        this(cluster, webhooks, leaving, budgetsHold, now, ProbeResults.NONE);
+    }
+
+    /** Whether a drain removes this pod. */
     public static boolean mustLeave(Pod pod, Selector podSelector, Snapshot cluster) {
+        return !staysWithNode(pod, cluster) && podSelector.matches(labelsOf(pod));
+    }
+
+    /** As with kubectl, mirror pods and those of a DaemonSet stay. They stop when the node is switched off. */
+    public static boolean staysWithNode(Pod pod, Snapshot cluster) {
         boolean daemon = !pod.isTerminal()
                 && pod.owner()
                         .filter(owner -> owner.is(Workload.DAEMON_SETS.resource())
                                 && !Replicas.isGone(pod.namespace(), owner, cluster))
                         .isPresent();
-        return !daemon && !pod.isMirror() && podSelector.matches(labelsOf(pod));
+        return daemon || pod.isMirror() || OperatorPods.stays(pod, cluster);
     }
 
     /** A pod's labels as they were before any surge. */
@@ -45,11 +61,16 @@ public record DrainContext(
         return labels;
     }
 
-    /** A Job's pod that asks to be left to finish. */
+    /** A run-once pod that asks to be left to finish. */
     public static boolean awaitsCompletion(Pod pod) {
         return pod.isActive()
                 && pod.meta().annotation(Marks.SAFE_TO_EVICT).equals("on-completion")
-                && pod.owner().filter(owner -> owner.is(Resource.JOBS)).isPresent();
+                && (pod.spec().runsOnce()
+                        || pod.owner().filter(owner -> owner.is(Resource.JOBS)).isPresent());
+    }
+
+    public Optional<Replacement> replacementOf(Pod pod) {
+        return Replacement.of(pod, cluster, probes);
     }
 
     public Collection<Pod> podsOn(String node) {
@@ -75,13 +96,17 @@ public record DrainContext(
         return webhooks.all().filter(webhook -> webhook.admitsEviction(namespaceLabels(pod.namespace())));
     }
 
-    /** Whether the webhook is asked about this pod's eviction or its replacement. */
+    /** Whether the webhook is asked about this pod's eviction, its deletion or its replacement. */
     public boolean isAskedAbout(Webhook webhook, Pod pod) {
-        return webhook.admitsEviction(namespaceLabels(pod.namespace())) || admitsReplacementOf(webhook, pod);
+        return webhook.admitsEviction(namespaceLabels(pod.namespace()))
+                || webhook.admitsDeletion(
+                        namespaceLabels(pod.namespace()), pod.meta().labels())
+                || admitsReplacementOf(webhook, pod);
     }
 
     public boolean admitsReplacementOf(Webhook webhook, Pod pod) {
-        return webhook.admitsPod(namespaceLabels(pod.namespace()), Replacement.labelsFor(pod, cluster))
+        Map<String, String> namespace = namespaceLabels(pod.namespace());
+        return (webhook.admitsBinding(namespace) || webhook.admitsPod(namespace, Replacement.labelsFor(pod, cluster)))
                 && Replacement.isMadeFor(pod, cluster);
     }
 }

@@ -1,38 +1,59 @@
 package dev.careen.plan.rules;
 
-import dev.careen.kube.meta.ObjectMeta;
-import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.namespace.Namespace;
-import dev.careen.kube.model.node.Toleration;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodSpec;
-import dev.careen.kube.model.pod.PodVolumes;
-import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.model.workload.Revisions;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.probe.ProbeResults;
 import dev.careen.quota.admission.PodDefaults;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /**
  * The pod that an owner will make once this one has left: from its template, with what admission adds. It keeps the
  * old pod's name, so that a simulation can put it in its place.
  *
- * @param pinnedTo the node that the template names, or empty
+ * @param pinnedTo the node that the owner names for it, or empty
  */
 public record Replacement(Pod pod, String pinnedTo) {
+    private static final Pattern CONTROLLERS_LABELS =
+            Pattern.compile("(statefulset|apps|batch)\\.kubernetes\\.io/.*|controller-revision-hash");
+
     public static Optional<Replacement> of(Pod old, Snapshot cluster) {
+        return of(old, cluster, ProbeResults.NONE);
+    }
+
+    /** What a dry run returned decides. Without one, the built-in defaults and what the running pod shows do. */
+    public static Optional<Replacement> of(Pod old, Snapshot cluster, ProbeResults probes) {
         if (!isMadeFor(old, cluster)) {
             return Optional.empty();
         }
-        Optional<Workload> owner = Replicas.ownerOf(old, cluster);
-        PodSpec spec = owner.map(workload -> specFrom(workload, old, cluster)).orElse(old.spec());
-        ObjectMeta meta = old.meta().withLabels(labelsFor(old, cluster));
+        TemplateSource source = TemplateSource.of(old, cluster).orElse(null);
+        if (source == null) {
+            return Optional.of(new Replacement(
+                    new Pod(old.meta(), "", old.spec(), old.status(), null, false),
+                    old.createdOnNode() ? old.node() : ""));
+        }
+        PodSpec spec =
+                PodDefaults.apply(cluster, old.namespace(), source.template().spec());
+        Map<String, String> labels = labelsFrom(source, old);
+        Pod admitted = probes.of(Probes.ofReplacement(old, Optional.of(source))).admitted();
+        if (admitted == null) {
+            spec = InjectedParts.add(spec, old, source.made(old));
+        } else {
+            spec = spec.scheduledLike(admitted.spec());
+            labels = new HashMap<>(labels);
+            admitted.meta().labels().forEach(labels::putIfAbsent);
+        }
+        if (!source.owner().claimTemplates().isEmpty()) {
+            spec = spec.with(spec.storage().withClaimTemplates(source.owner().claimTemplates(), old.name()));
+        }
         return Optional.of(new Replacement(
-                new Pod(meta, "", spec, old.status(), null),
-                owner.map(workload -> workload.template().nodeName()).orElse("")));
+                new Pod(old.meta().withLabels(labels), "", spec, old.status(), null, false),
+                source.template().nodeName()));
     }
 
     static boolean isMadeFor(Pod old, Snapshot cluster) {
@@ -41,8 +62,10 @@ public record Replacement(Pod pod, String pinnedTo) {
                 && old.owner()
                         .filter(owner -> !Replicas.isGone(old.namespace(), owner, cluster))
                         .isPresent()
+                && !OperatorPods.isNeverReplaced(old, cluster)
                 && Replicas.ownerOf(old, cluster)
-                        .map(workload -> workload.wanted() > 0)
+                        .map(owner -> owner.wanted() > 0
+                                && (owner.job() == null || !owner.job().failsIndexOf(old)))
                         .orElse(true)
                 && cluster.of(Namespace.KIND)
                         .find(old.namespace())
@@ -50,43 +73,23 @@ public record Replacement(Pod pod, String pinnedTo) {
                         .orElse(true);
     }
 
-    /** The template's labels, and those that the controller adds to each pod. */
     static Map<String, String> labelsFor(Pod old, Snapshot cluster) {
-        return Replicas.ownerOf(old, cluster)
-                .map(workload -> {
-                    if (workload.template().labels().equals(old.meta().labels())) {
-                        return old.meta().labels();
-                    }
-                    Map<String, String> labels = new HashMap<>(old.meta().labels());
-                    labels.keySet()
-                            .removeIf(key -> !key.matches(
-                                    "(statefulset|apps|batch)\\.kubernetes\\.io/.*|controller-revision-hash"));
-                    labels.putAll(workload.template().labels());
-                    return labels;
-                })
+        return TemplateSource.of(old, cluster)
+                .map(source -> labelsFrom(source, old))
                 .orElse(old.meta().labels());
     }
 
-    private static PodSpec specFrom(Workload workload, Pod old, Snapshot cluster) {
-        PodSpec spec = withDeviceTolerations(
-                PodDefaults.apply(cluster, old.namespace(), workload.template().spec()), old);
-        if (workload.claimTemplates().isEmpty()) {
-            return spec;
+    /** The template's labels, and those that the controller adds to each pod. */
+    private static Map<String, String> labelsFrom(TemplateSource source, Pod old) {
+        if (source.template().labels().equals(old.meta().labels())) {
+            return old.meta().labels();
         }
-        PodVolumes storage = spec.storage();
-        List<String> claims = Stream.concat(
-                        storage.claims().stream(),
-                        workload.claimTemplates().stream().map(claim -> claim + "-" + old.name()))
-                .toList();
-        return spec.with(new PodVolumes(claims, storage.ephemeral(), storage.emptyDirs(), storage.disks()));
-    }
-
-    /** Where the old pod shows that admission lets a pod tolerate the taint named after a device that it requests. */
-    private static PodSpec withDeviceTolerations(PodSpec spec, Pod old) {
-        List<Toleration> added = old.spec().placement().tolerations().stream()
-                .filter(toleration -> toleration.key().contains("/")
-                        && old.spec().compute().requests().has(toleration.key()))
-                .toList();
-        return added.isEmpty() ? spec : spec.with(spec.placement().and(Selector.EVERYTHING, added));
+        Map<String, String> labels = new HashMap<>(old.meta().labels());
+        labels.keySet().removeIf(key -> !CONTROLLERS_LABELS.matcher(key).matches());
+        labels.putAll(source.template().labels());
+        if (!source.revision().isEmpty()) {
+            labels.put(Revisions.LABEL, source.revision());
+        }
+        return labels;
     }
 }

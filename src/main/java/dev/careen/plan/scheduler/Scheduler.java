@@ -85,6 +85,13 @@ public final class Scheduler {
                 .orElseGet(() -> new SchedulingResult("", List.of(), why, false, fitsFreshNode(pod, cluster), 0));
     }
 
+    /** Whether the pod would fit on this one node, were it not cordoned. */
+    public static boolean fits(Pod pod, Node node, Snapshot cluster) {
+        Filter room = hasRoom(
+                pod, cluster, other -> other.cordoned() && !other.name().equals(node.name()), new NodeResourcesCache());
+        return suits(pod, cluster).refusal(node) == null && room.refusal(node) == null;
+    }
+
     /** A pod that names its node skips the scheduler, and the kubelet takes it or fails it. */
     private SchedulingResult pinned(Pod pod, String name, Snapshot cluster) {
         Optional<Node> node = cluster.of(Node.KIND).find(name);
@@ -112,12 +119,17 @@ public final class Scheduler {
 
     /** The filters that depend on the other pods. */
     private Filter hasRoom(Pod pod, Snapshot cluster) {
+        return hasRoom(pod, cluster, draining.or(Node::cordoned), nodeResources);
+    }
+
+    private static Filter hasRoom(
+            Pod pod, Snapshot cluster, Predicate<Node> cordoned, NodeResourcesCache nodeResources) {
         Table<Pod> pods = cluster.of(Pod.KIND);
         return Filter.all(
                 NodeFilters.hostPorts(pod, pods),
                 NodeFilters.resources(pod, pods, nodeResources),
                 VolumeFilters.use(pod, cluster),
-                PodTopologySpread.of(pod, cluster, draining.or(Node::cordoned)),
+                PodTopologySpread.of(pod, cluster, cordoned),
                 InterPodAffinity.of(pod, cluster));
     }
 

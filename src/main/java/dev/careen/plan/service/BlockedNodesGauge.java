@@ -41,7 +41,7 @@ final class BlockedNodesGauge implements Reconciler {
 
     @Override
     public Optional<Duration> reconcile(String key) {
-        Planner planner = planners.currentNow();
+        Planner planner = planners.forGauge();
         var duty = new DutyCycle(SHARE_OF_A_CORE, Timing.REAL);
         int count = 0;
         for (Node node : planner.cluster().known(Node.KIND).all()) {

@@ -12,12 +12,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param autoscaledNodes a label selector for the nodes of pools that an autoscaler grows; none if empty
  * @param gaugeInterval how often the leader counts the nodes that could not be drained
+ * @param probes whether replacements and evictions are sent to the API server as dry runs
+ * @param probeTimeout the longest that a request waits for those
  */
 @ConfigurationProperties(prefix = "careen.plan", ignoreUnknownFields = false)
 record PlanSettings(
         @DefaultValue("") String autoscaledNodes,
-        @DefaultValue("5m") Duration gaugeInterval) {
+        @DefaultValue("5m") Duration gaugeInterval,
+        @DefaultValue("true") boolean probes,
+        @DefaultValue("5s") Duration probeTimeout) {
     PlanSettings {
+        Settings.positive("careen.plan.probe-timeout", probeTimeout);
         Settings.positive("careen.plan.gauge-interval", gaugeInterval);
     }
 

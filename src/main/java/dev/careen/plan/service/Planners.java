@@ -7,31 +7,55 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.plan.probe.Probe;
+import dev.careen.plan.probe.ProbeRequest;
+import dev.careen.plan.probe.ProbeResult;
+import dev.careen.plan.probe.ProbeResults;
+import dev.careen.plan.result.Plan;
 import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.NodeBatching;
 import dev.careen.reconcile.Poller;
+import dev.careen.util.Durations;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
 /** Makes planners for the cluster as it is now, and refuses while that cannot be known. */
 @Component
 public final class Planners {
+    /** An answer for many nodes waits for its dry runs only if they are as few as this. */
+    private static final int FEW_PROBES = 200;
+
     private final ClusterView view;
     private final Poller<Webhooks> webhooks;
+    private final Prober prober;
+    private final PlanSettings settings;
     private final Selector autoscaled;
     private final Clock clock;
 
-    Planners(ClusterView view, Poller<Webhooks> webhooks, PlanSettings settings, Clock clock) {
+    Planners(ClusterView view, Poller<Webhooks> webhooks, Prober prober, PlanSettings settings, Clock clock) {
         this.view = view;
         this.webhooks = webhooks;
+        this.prober = prober;
+        this.settings = settings;
         this.autoscaled = settings.autoscaled();
         this.clock = clock;
         Planner.KINDS.forEach(view::require);
     }
 
-    /** For a request, which may wait for a poller that is only just starting. */
+    /** For a request, which may wait for a poller that is only just starting. It has the answers that are cached. */
     public Planner current() {
         Webhooks configuration = webhooks.read();
-        return new Planner(view.current(), configuration, autoscaled, clock.instant());
+        return answered(
+                new Planner(view.current(), configuration, autoscaled, clock.instant()),
+                prober.entries(),
+                Duration.ZERO);
     }
 
     /** For a reconciler, which never waits. Throws {@link ViewUnavailable} with the reason. */
@@ -40,6 +64,72 @@ public final class Planners {
         Snapshot cluster = view.current();
         cluster.known(Node.KIND);
         cluster.known(Pod.KIND);
-        return new Planner(cluster, configuration, autoscaled, clock.instant());
+        return answered(
+                new Planner(cluster, configuration, autoscaled, clock.instant()), prober.entries(), Duration.ZERO);
+    }
+
+    /** A whole maintenance's plan, after a bounded wait for its dry runs. */
+    public Plan plan(DrainOptions options) {
+        Planner planner = current();
+        List<Node> nodes = options.selection().among(planner.cluster().known(Node.KIND)).stream()
+                .sorted(NodeBatching.ORDER)
+                .toList();
+        return probed(planner, nodes, options.podSelector()).plan(options);
+    }
+
+    /** A planner that has waited, at most {@code careen.plan.probe-timeout}, for the dry runs of these nodes' pods. */
+    public Planner probed(Planner planner, List<Node> nodes, Selector podSelector) {
+        // No more are queued than could be sent in time. Each later node is probed before it starts.
+        int most = (int)
+                Math.min(10_000, Math.max(FEW_PROBES, settings.probeTimeout().toMillis() / 10));
+        return awaited(planner, planner.missingProbes(nodes, podSelector, most));
+    }
+
+    /** For the verdicts of many nodes. Where these need many dry runs, older answers serve and the rest follow slowly. */
+    public Planner forVerdicts(Planner planner, List<Node> nodes) {
+        List<ProbeRequest> missing = planner.missingProbes(nodes, Selector.EVERYTHING, FEW_PROBES + 1);
+        return missing.size() <= FEW_PROBES
+                ? awaited(planner, missing)
+                : answered(planner, prober.entries(), Prober.KEPT);
+    }
+
+    /** For the gauge, which waits for nothing. What is missing now is there for a later count. */
+    Planner forGauge() {
+        Planner planner = currentNow();
+        prober.sendSlowly(
+                planner.missingProbes(
+                        List.copyOf(planner.cluster().of(Node.KIND).all()), Selector.EVERYTHING, Integer.MAX_VALUE),
+                planner);
+        return answered(planner, prober.entries(), Prober.KEPT);
+    }
+
+    private Planner awaited(Planner planner, List<ProbeRequest> missing) {
+        if (missing.isEmpty()) {
+            return planner;
+        }
+        prober.send(missing, planner)
+                .completeOnTimeout(null, settings.probeTimeout().toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        List<Probe> late = missing.stream()
+                .map(ProbeRequest::probe)
+                .filter(prober::isUnderWay)
+                .toList();
+        Map<Probe, ProbeResults.Entry> entries = late.isEmpty() ? prober.entries() : new HashMap<>(prober.entries());
+        ProbeResult silence = ProbeResult.of(
+                ProbeResult.Outcome.UNANSWERED, "no answer came within " + Durations.format(settings.probeTimeout()));
+        late.forEach(probe -> entries.put(
+                probe, new ProbeResults.Entry(silence, planner.probes().inputsFor(probe.namespace()), Instant.MAX)));
+        return answered(planner, entries, Duration.ZERO);
+    }
+
+    private Planner answered(Planner planner, Map<Probe, ProbeResults.Entry> entries, Duration leeway) {
+        return planner.with(
+                settings.probes()
+                        ? new ProbeResults(
+                                entries,
+                                planner.cluster(),
+                                planner.webhooks(),
+                                planner.now().minus(leeway))
+                        : ProbeResults.off("careen.plan.probes is off"));
     }
 }

@@ -2,6 +2,7 @@ package dev.careen.plan.simulation;
 
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.model.namespace.MetadataKinds;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
@@ -14,11 +15,16 @@ import dev.careen.kube.model.storage.PersistentVolume;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.storage.VolumeAttachment;
 import dev.careen.kube.model.webhook.Webhooks;
+import dev.careen.kube.model.workload.ControllerRevision;
 import dev.careen.kube.model.workload.FailedCreate;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.probe.ProbeRequest;
+import dev.careen.plan.probe.ProbeResults;
 import dev.careen.plan.result.Plan;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Probes;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
@@ -51,21 +57,52 @@ public final class Planner {
                             PersistentVolume.KIND,
                             CsiNode.KIND,
                             VolumeAttachment.KIND,
-                            FailedCreate.KIND))
+                            FailedCreate.KIND,
+                            ControllerRevision.KIND,
+                            MetadataKinds.SERVICE_ACCOUNTS,
+                            MetadataKinds.SECRETS,
+                            MetadataKinds.CONFIG_MAPS))
             .toList();
 
     private final Snapshot cluster;
     private final Webhooks webhooks;
     private final Selector autoscaled;
     private final Instant now;
+    private final ProbeResults probes;
     private final Map<String, NamespaceQuotas> quotas = new HashMap<>();
     private final NodeResourcesCache nodeResources = new NodeResourcesCache();
 
     public Planner(Snapshot cluster, Webhooks webhooks, Selector autoscaled, Instant now) {
+        this(cluster, webhooks, autoscaled, now, ProbeResults.NONE);
+    }
+
+    private Planner(Snapshot cluster, Webhooks webhooks, Selector autoscaled, Instant now, ProbeResults probes) {
+        this.probes = probes;
         this.cluster = cluster;
         this.webhooks = webhooks;
         this.autoscaled = autoscaled;
         this.now = now;
+    }
+
+    public Planner with(ProbeResults answers) {
+        return new Planner(cluster, webhooks, autoscaled, now, answers);
+    }
+
+    /** The dry runs that a plan for these nodes would use and this planner has no answer to, in the nodes' order. */
+    public List<ProbeRequest> missingProbes(List<Node> nodes, Selector podSelector, int most) {
+        Stream<Pod> leaving = nodes.stream()
+                .flatMap(node -> cluster.of(Pod.KIND).by(Pod.BY_NODE, node.name()).stream())
+                .filter(pod -> DrainContext.mustLeave(pod, podSelector, cluster));
+        return Probes.missing(leaving, cluster, probes, most);
+    }
+
+    public boolean asksAWebhookAbout(Pod pod) {
+        var context = new DrainContext(cluster, webhooks, any -> false, true, now);
+        return webhooks.all().anyMatch(webhook -> context.isAskedAbout(webhook, pod));
+    }
+
+    public ProbeResults probes() {
+        return probes;
     }
 
     /** A whole maintenance, each batch returning before the next. */

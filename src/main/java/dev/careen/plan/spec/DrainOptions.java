@@ -1,6 +1,7 @@
 package dev.careen.plan.spec;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.meta.Names;
 import dev.careen.kube.meta.selector.Selector;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link DrainSpec} means: checked, with its defaults. Two bodies are the same if their options are equal. */
@@ -19,6 +21,7 @@ public record DrainOptions(
         NodeSelection selection,
         String reason,
         Set<FindingCode> accept,
+        Set<ExceptionSpec> exceptions,
         Selector podSelector,
         @Nullable Long gracePeriodSeconds,
         Duration timeout,
@@ -50,6 +53,7 @@ public record DrainOptions(
                 NodeSelection.of(spec.nodes(), spec.labelSelector()),
                 requireNonNullElse(spec.reason(), ""),
                 accepted(spec.accept()),
+                ExceptionSpec.checked(spec.exceptions()),
                 InvalidInput.parse("podSelector", requireNonNullElse(spec.podSelector(), ""), Selector::parse),
                 grace == null || grace == -1 ? null : grace,
                 InvalidInput.parse("timeout", requireNonNullElse(spec.timeout(), "30m"), Durations::parse),
@@ -64,11 +68,20 @@ public record DrainOptions(
                 spec.window() == null ? MaintenanceWindow.ALWAYS : MaintenanceWindow.of(spec.window()));
     }
 
-    public DrainOptions accepting(Set<FindingCode> codes) {
+    /** What it accepts, as one text that is the same in whatever order that was given. */
+    public String acceptedAsText() {
+        return Stream.concat(accept.stream(), exceptions.stream())
+                .map(Object::toString)
+                .sorted()
+                .collect(joining(","));
+    }
+
+    public DrainOptions acceptingNothing() {
         return new DrainOptions(
                 selection,
                 reason,
-                codes,
+                Set.of(),
+                Set.of(),
                 podSelector,
                 gracePeriodSeconds,
                 timeout,

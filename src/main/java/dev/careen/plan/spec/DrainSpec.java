@@ -27,6 +27,9 @@ public record DrainSpec(
         @Schema(description = "Codes that shall not block. A budget is still waited for") @Nullable
         List<@Nullable FindingCode> accept,
 
+        @Schema(description = "Codes that shall not block in one namespace, or for one workload") @Nullable
+        List<@Nullable ExceptionSpec> exceptions,
+
         @Schema(description = "Only pods with these labels leave") @Nullable
         String podSelector,
 

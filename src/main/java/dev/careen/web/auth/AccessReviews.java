@@ -23,8 +23,7 @@ import tools.jackson.databind.JsonNode;
 public final class AccessReviews {
     private static final Resource IDENTITY =
             new Resource("authentication.k8s.io", "v1", "selfsubjectreviews", "SelfSubjectReview");
-    private static final Resource ACCESS =
-            new Resource("authorization.k8s.io", "v1", "selfsubjectaccessreviews", "SelfSubjectAccessReview");
+
     private static final Duration DEADLINE = Duration.ofSeconds(5);
     private static final Duration KEEP_YES = Duration.ofSeconds(25);
     /** Short, so that a right just granted works at once. */
@@ -109,8 +108,10 @@ public final class AccessReviews {
     }
 
     private static boolean allows(KubeApi api, Permission permission) {
-        JsonNode review =
-                api.within(DEADLINE).create(ACCESS.all(), ACCESS.newObject().set("spec", permission.toReviewSpec()));
+        JsonNode review = api.within(DEADLINE)
+                .create(
+                        Resource.ACCESS_REVIEWS.all(),
+                        Resource.ACCESS_REVIEWS.newObject().set("spec", permission.toReviewSpec()));
         return Json.flag(review.path("status"), "allowed");
     }
 

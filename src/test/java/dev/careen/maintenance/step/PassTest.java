@@ -32,6 +32,10 @@ class PassTest {
         });
     }
 
+    private static PassRunner daemon(PassRunner runner, String on) {
+        return runner.given(cluster -> cluster.workload(Workload.DAEMON_SETS, "agent", on, "{}"));
+    }
+
     @TestFactory
     Stream<DynamicTest> starting() {
         return Stream.of(
@@ -182,6 +186,39 @@ class PassTest {
                                 .allowAll()
                                 .after(2),
                         "uncordon a, [Completed]"),
+                row(
+                        "a released node is out until its DaemonSet pod is Ready again",
+                        "nodes: [a, b]",
+                        r -> daemon(r, "ab")
+                                .settled()
+                                .edit("spec: {released: [a]}")
+                                .given(c -> c.workload(Workload.DAEMON_SETS, "agent", "Ab", "{}"))
+                                .settled(),
+                        "",
+                        "counts as out until Pod shop/agent-0 is Ready",
+                        "1 queued, 1 released"),
+                row(
+                        "unless that was not Ready before",
+                        "{}",
+                        r -> daemon(r, "Ab").settled().edit("spec: {released: [a]}"),
+                        "[Running a:Drained], uncordon a, [Completed]"),
+                row(
+                        "and until the pod that waited for it is",
+                        "nodes: [a, b]",
+                        r -> r.settled()
+                                .edit("spec: {released: [a]}")
+                                .given(c -> c.web("A", "spec: {nodeName: ''}"))
+                                .settled(),
+                        "",
+                        "counts as out until Pod shop/web-0 is Ready",
+                        "1 queued, 1 released"),
+                row(
+                        "but not for one that would not fit",
+                        "{}",
+                        r -> r.settled()
+                                .edit("spec: {released: [a]}")
+                                .given(c -> c.web("A", "spec: {nodeName: ''}", TestCluster.cpu("5"))),
+                        "[Running a:Drained], uncordon a, [Completed]"),
                 row(
                         "a deletion ends with the finalizer",
                         "nodes: [a, b]",

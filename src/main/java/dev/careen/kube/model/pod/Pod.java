@@ -11,18 +11,33 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A pod. {@code node} is empty until it is scheduled. */
+/**
+ * A pod.
+ *
+ * @param node empty until it is scheduled
+ * @param createdOnNode whether a custom resource owns it, and its creator named the node in place of the scheduler
+ */
 public record Pod(
         ObjectMeta meta,
         String node,
         PodSpec spec,
         PodStatus status,
-        @Nullable SurgeMark surge) implements KubeObject {
+        @Nullable SurgeMark surge,
+        boolean createdOnNode) implements KubeObject {
+    public static final String UNSCHEDULED = "unscheduled";
+    public static final String FAILING = "failing";
+
+    /** The few pods that are {@link #UNSCHEDULED}, or {@link #FAILING} to start. */
+    public static final Index<Pod> BY_TROUBLE = Index.by(pod -> !pod.isActive()
+            ? ""
+            : pod.node().isEmpty() ? UNSCHEDULED : pod.status().failure() != null ? FAILING : "");
+
     public static final Index<Pod> BY_NODE = Index.by(Pod::node);
     public static final Index<Pod> BY_OWNER =
             Index.by(pod -> pod.owner().map(OwnerReference::uid).orElse(""));
@@ -34,7 +49,8 @@ public record Pod(
             .indexed(BY_OWNER)
             .indexed(PodLabelIndexes.ALIKE)
             .indexed(PodLabelIndexes.AVOIDING)
-            .indexed(BY_MAINTENANCE);
+            .indexed(BY_MAINTENANCE)
+            .indexed(BY_TROUBLE);
 
     public static Pod from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);
@@ -45,7 +61,15 @@ public record Pod(
                 PodStatus.from(json.path("status")),
                 meta.labels().containsKey(Marks.TEMPLATE_HASH)
                         ? null
-                        : Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class));
+                        : Json.readOrNull(meta.annotations().get(Marks.SURGE), SurgeMark.class),
+                meta.controller() != null && meta.controller().isCustom() && setsNodeName(json));
+    }
+
+    /** The scheduler's binding leaves no entry for the field, whereas a create does. */
+    private static boolean setsNodeName(JsonNode json) {
+        return json.at("/metadata/managedFields")
+                .valueStream()
+                .anyMatch(entry -> entry.at("/fieldsV1/f:spec").has("f:nodeName"));
     }
 
     /** Its controller, or during a surge the one that it will return to. */
@@ -79,11 +103,19 @@ public record Pod(
     }
 
     public Pod on(String otherNode) {
-        return new Pod(meta, otherNode, spec, status, surge);
+        return new Pod(meta, otherNode, spec, status, surge, createdOnNode);
+    }
+
+    public Pod with(PodStatus other) {
+        return new Pod(meta, node, spec, other, surge, createdOnNode);
+    }
+
+    public Pod withLabels(Map<String, String> labels) {
+        return new Pod(meta.withLabels(labels), node, spec, status, surge, createdOnNode);
     }
 
     public Pod renamed(String otherName) {
-        return new Pod(meta.withName(otherName), node, spec, status, surge);
+        return new Pod(meta.withName(otherName), node, spec, status, surge, createdOnNode);
     }
 
     public boolean isTerminal() {

@@ -6,17 +6,22 @@ import dev.careen.util.Json;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** The spec of a pod or a template, without its node. Names that are not set are empty. */
+/**
+ * The spec of a pod or a template, without its node. Names that are not set are empty.
+ *
+ * @param runsOnce whether its restart policy lets it end
+ */
 public record PodSpec(
         PodResources compute,
         SchedulingConstraints placement,
         PodVolumes storage,
+        PodReferences references,
         String priorityClassName,
         int priority,
         String runtimeClassName,
         boolean hasDeadline,
+        boolean runsOnce,
         long graceSeconds) {
-
     /** Reads the spec of a template or a manifest. */
     public static PodSpec from(JsonNode spec) {
         return from(spec, MissingNode.getInstance());
@@ -26,36 +31,76 @@ public record PodSpec(
         return Interned.once(new PodSpec(
                 PodResources.from(spec, status),
                 SchedulingConstraints.from(spec),
-                PodVolumes.from(spec.path("volumes")),
+                PodVolumes.from(spec),
+                PodReferences.from(spec),
                 Json.text(spec, "priorityClassName"),
                 Json.integer(spec, "priority", 0),
                 Json.text(spec, "runtimeClassName"),
                 spec.hasNonNull("activeDeadlineSeconds"),
+                !Json.text(spec, "restartPolicy", "Always").equals("Always"),
                 spec.path("terminationGracePeriodSeconds").longValue(30)));
     }
 
     public PodSpec with(PodResources other) {
-        return new PodSpec(
-                other, placement, storage, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+        return with(other, placement, storage);
     }
 
     public PodSpec with(SchedulingConstraints other) {
-        return new PodSpec(
-                compute, other, storage, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+        return with(compute, other, storage);
     }
 
     public PodSpec with(PodVolumes other) {
-        return new PodSpec(
-                compute, placement, other, priorityClassName, priority, runtimeClassName, hasDeadline, graceSeconds);
+        return with(compute, placement, other);
     }
 
     public PodSpec with(PriorityClass rank) {
-        return new PodSpec(
-                compute, placement, storage, rank.name(), rank.value(), runtimeClassName, hasDeadline, graceSeconds);
+        return withPriority(rank.name(), rank.value());
     }
 
     public PodSpec withDeadline() {
         return new PodSpec(
-                compute, placement, storage, priorityClassName, priority, runtimeClassName, true, graceSeconds);
+                compute,
+                placement,
+                storage,
+                references,
+                priorityClassName,
+                priority,
+                runtimeClassName,
+                true,
+                runsOnce,
+                graceSeconds);
+    }
+
+    /** With what decides where the other one runs: its resources, its constraints and its priority. */
+    public PodSpec scheduledLike(PodSpec other) {
+        return with(other.compute, other.placement, storage).withPriority(other.priorityClassName, other.priority);
+    }
+
+    private PodSpec withPriority(String className, int value) {
+        return new PodSpec(
+                compute,
+                placement,
+                storage,
+                references,
+                className,
+                value,
+                runtimeClassName,
+                hasDeadline,
+                runsOnce,
+                graceSeconds);
+    }
+
+    private PodSpec with(PodResources resources, SchedulingConstraints constraints, PodVolumes volumes) {
+        return new PodSpec(
+                resources,
+                constraints,
+                volumes,
+                references,
+                priorityClassName,
+                priority,
+                runtimeClassName,
+                hasDeadline,
+                runsOnce,
+                graceSeconds);
     }
 }

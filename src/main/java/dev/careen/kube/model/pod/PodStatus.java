@@ -13,6 +13,7 @@ import tools.jackson.databind.JsonNode;
  * How a pod is doing.
  *
  * @param readySince null unless it is Ready
+ * @param scheduledAt when it was bound to its node, for a pod that is not Ready
  * @param finishedAt when a Succeeded or Failed pod was last heard of, if its status says
  * @param unschedulable the scheduler's message while it finds no node and has nominated none
  */
@@ -21,7 +22,14 @@ public record PodStatus(
         String reason,
         @Nullable Instant readySince,
         @Nullable Instant finishedAt,
-        String unschedulable) {
+        String unschedulable,
+        @Nullable StartFailure failure,
+        @Nullable Instant scheduledAt) {
+    /** Of a pod that a simulation has created, placed or lost. */
+    public static final PodStatus PENDING = new PodStatus("Pending", "", null, null, "", null, null);
+
+    public static final PodStatus READY = new PodStatus("Running", "", Instant.EPOCH, null, "", null, null);
+    public static final PodStatus FAILED = new PodStatus("Failed", "", null, null, "", null, null);
 
     static PodStatus from(JsonNode status) {
         String phase = Json.text(status, "phase", "Pending").intern();
@@ -33,7 +41,9 @@ public record PodStatus(
                 Json.text(status, "reason").intern(),
                 Json.isTrue(ready) ? requireNonNullElse(Json.time(ready, "lastTransitionTime"), Instant.EPOCH) : null,
                 isTerminal(phase) ? lastSign(status) : null,
-                stuck ? Json.text(scheduled, "message", "no node fits") : "");
+                stuck ? Json.text(scheduled, "message", "no node fits") : "",
+                StartFailure.firstIn(status),
+                Json.isTrue(scheduled) && !Json.isTrue(ready) ? Json.time(scheduled, "lastTransitionTime") : null);
     }
 
     static boolean isTerminal(String phase) {

@@ -73,6 +73,16 @@ public record SchedulingConstraints(
                 .toList();
     }
 
+    /** Whether the default scheduler's filters alone decide its place. */
+    public boolean isSimulated() {
+        return scheduler.isEmpty() && unsimulated.isEmpty();
+    }
+
+    /** Whether its place depends on where other pods are, beyond the room that they take. */
+    public boolean dependsOnPods() {
+        return !affinity.isEmpty() || !antiAffinity.isEmpty() || !spread.isEmpty() || !hostPorts.isEmpty();
+    }
+
     public boolean tolerates(Taint taint) {
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }

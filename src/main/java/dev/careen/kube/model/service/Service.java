@@ -7,6 +7,7 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,12 +15,25 @@ import tools.jackson.databind.JsonNode;
  *
  * @param nodePorts how many node ports it takes
  * @param localTraffic whether {@code externalTrafficPolicy} is Local
+ * @param publishesUnready whether pods that are not Ready are endpoints too
+ * @param onlyMetrics whether the name of every port says that it serves metrics
  */
-public record Service(ObjectMeta meta, String type, Selector selector, int nodePorts, boolean localTraffic)
+public record Service(
+        ObjectMeta meta,
+        String type,
+        Selector selector,
+        int nodePorts,
+        boolean localTraffic,
+        boolean publishesUnready,
+        boolean onlyMetrics)
         implements KubeObject {
     public static final Kind<Service> KIND = Kind.of(Resource.SERVICES, Service::from);
 
+    private static final Pattern METRICS = Pattern.compile("(^|-)(metrics?|prometheus|prom|exporter|telemetry)($|-)");
+
     public static Service from(JsonNode json) {
+        // Only a Service's single port may have no name.
+        String name = Json.text(json.path("metadata"), "name").endsWith("-metrics") ? "metrics" : "";
         JsonNode spec = json.path("spec");
         String type = Json.text(spec, "type", "ClusterIP");
         boolean allocates = type.equals("NodePort")
@@ -33,7 +47,19 @@ public record Service(ObjectMeta meta, String type, Selector selector, int nodeP
                 type,
                 spec.path("selector").isEmpty() ? Selector.NOTHING : Selector.of(Json.stringMap(spec.path("selector"))),
                 type.equals("NodePort") || type.equals("LoadBalancer") ? (int) nodePorts : 0,
-                Json.text(spec, "externalTrafficPolicy").equals("Local"));
+                Json.text(spec, "externalTrafficPolicy").equals("Local"),
+                Json.flag(spec, "publishNotReadyAddresses"),
+                !spec.path("ports").isEmpty()
+                        && spec.path("ports")
+                                .valueStream()
+                                .allMatch(port -> METRICS.matcher(Json.text(port, "name", name))
+                                        .find()));
+    }
+
+    /** Such a Service is down whenever its pod is, and no number of replicas changes that. */
+    public boolean namesOnePod() {
+        return selector.mentions("statefulset.kubernetes.io/pod-name")
+                || selector.mentions("apps.kubernetes.io/pod-index");
     }
 
     public Ref ref() {

@@ -61,27 +61,41 @@ public record Webhook(
 
     /** Whether a new pod is sent to it, match conditions aside. */
     public boolean admitsPod(Map<String, String> namespaceLabels, Map<String, String> podLabels) {
-        return matches("", namespaceLabels, podLabels);
+        return matches("CREATE", "", namespaceLabels, podLabels);
+    }
+
+    /** Whether the scheduler's binding of a new pod is sent to it. */
+    public boolean admitsBinding(Map<String, String> namespaceLabels) {
+        return matches("CREATE", "binding", namespaceLabels, Map.of());
+    }
+
+    /** Whether the kubelet's deletion of a pod that has stopped is sent to it. */
+    public boolean admitsDeletion(Map<String, String> namespaceLabels, Map<String, String> podLabels) {
+        return matches("DELETE", "", namespaceLabels, podLabels);
     }
 
     /** Whether an eviction is sent to it. Its object selector sees the Eviction, which has no labels. */
     public boolean admitsEviction(Map<String, String> namespaceLabels) {
-        return matches("eviction", namespaceLabels, Map.of());
+        return matches("CREATE", "eviction", namespaceLabels, Map.of());
     }
 
     /** Whether its rules cover new pods, whichever its selectors then pick. */
     public boolean coversPods() {
-        return rules.stream().anyMatch(rule -> rule.coversPodCreate(""));
+        return rules.stream().anyMatch(rule -> rule.coversPods("CREATE", ""));
     }
 
     public Ref ref() {
         return new Ref(mutating ? "MutatingWebhookConfiguration" : "ValidatingWebhookConfiguration", "", configuration);
     }
 
-    private boolean matches(String subresource, Map<String, String> namespaceLabels, Map<String, String> objectLabels) {
+    private boolean matches(
+            String operation,
+            String subresource,
+            Map<String, String> namespaceLabels,
+            Map<String, String> objectLabels) {
         return namespaceSelector.matches(namespaceLabels)
                 && objectSelector.matches(objectLabels)
-                && rules.stream().anyMatch(rule -> rule.coversPodCreate(subresource));
+                && rules.stream().anyMatch(rule -> rule.coversPods(operation, subresource));
     }
 
     private static Selector selector(JsonNode json) {

@@ -22,9 +22,9 @@ public record WebhookRule(
                 Json.text(json, "scope", "*"));
     }
 
-    /** Whether it covers a CREATE of a pod, or of this subresource of one if that is not empty. */
-    boolean coversPodCreate(String subresource) {
-        return covers(operations, "CREATE")
+    /** Whether it covers this operation on a pod, or on this subresource of one if that is not empty. */
+    boolean coversPods(String operation, String subresource) {
+        return covers(operations, operation)
                 && covers(apiGroups, "")
                 && covers(apiVersions, "v1")
                 && !scope.equals("Cluster")

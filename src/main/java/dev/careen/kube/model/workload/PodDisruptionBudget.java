@@ -15,6 +15,7 @@ import tools.jackson.databind.JsonNode;
  * A PodDisruptionBudget with its controller's figures.
  *
  * @param minAvailable null if unset; likewise {@code maxUnavailable}
+ * @param operator the kind and name of the custom resource that owns it, or empty
  * @param processed whether the figures are those of the present spec
  * @param error why the controller cannot work the figures out, or empty
  */
@@ -29,7 +30,8 @@ public record PodDisruptionBudget(
         int desiredHealthy,
         int currentHealthy,
         int allowed,
-        String error)
+        String error,
+        String operator)
         implements KubeObject {
 
     public static final Kind<PodDisruptionBudget> KIND = Kind.of(
@@ -53,7 +55,31 @@ public record PodDisruptionBudget(
                 Json.integer(status, "disruptionsAllowed", 0),
                 Json.text(condition, "reason").equals("SyncFailed")
                         ? Json.text(condition, "message", "SyncFailed")
-                        : "");
+                        : "",
+                json.at("/metadata/ownerReferences")
+                        .valueStream()
+                        .filter(owner -> Json.text(owner, "apiVersion").contains("."))
+                        .map(owner -> Json.text(owner, "kind") + " " + Json.text(owner, "name"))
+                        .findFirst()
+                        .orElse(""));
+    }
+
+    /** Its figures once this many more pods are healthy, or fewer. */
+    public PodDisruptionBudget withHealthy(int change) {
+        int healthy = currentHealthy + change;
+        return new PodDisruptionBudget(
+                meta,
+                selector,
+                minAvailable,
+                maxUnavailable,
+                alwaysAllowsUnhealthy,
+                processed,
+                expected,
+                desiredHealthy,
+                healthy,
+                Math.max(0, healthy - desiredHealthy),
+                error,
+                operator);
     }
 
     /** Whether it asks for a plain number of pods, whatever their owners want. */

@@ -22,6 +22,7 @@ import tools.jackson.databind.JsonNode;
  * @param ordered whether a StatefulSet creates a pod only while all before it are Ready
  * @param recreates whether a Deployment stops its old pods before it starts new ones
  * @param rollingOut whether a Deployment has yet to move all its pods to its latest template
+ * @param stalled whether a Deployment's rollout is past its progress deadline
  * @param failure why it cannot create pods, where its status says
  */
 public record Workload(
@@ -34,6 +35,8 @@ public record Workload(
         boolean ordered,
         boolean recreates,
         boolean rollingOut,
+        boolean stalled,
+        Revisions revisions,
         String failure,
         @Nullable JobFailurePolicy job)
         implements KubeObject {
@@ -74,6 +77,8 @@ public record Workload(
                 Json.text(spec.path("strategy"), "type").equals("Recreate"),
                 status.path("observedGeneration").longValue(0) < meta.generation()
                         || Json.integer(status, "updatedReplicas", 0) < Json.integer(status, "replicas", 0),
+                Json.text(Json.condition(status, "Progressing"), "reason").equals("ProgressDeadlineExceeded"),
+                status.has("updateRevision") ? Revisions.from(spec, status) : Revisions.NONE,
                 Json.isTrue(failure) ? Json.text(failure, "message") : "",
                 isJob ? JobFailurePolicy.from(spec, status) : null);
     }

@@ -23,7 +23,7 @@ public final class InterruptedJobCheck implements Check.OfMove {
         }
         JobFailurePolicy terms = Replicas.ownerOf(move.pod(), batch.cluster())
                 .map(Workload::job)
-                .orElse(new JobFailurePolicy("", Integer.MAX_VALUE, ""));
+                .orElse(new JobFailurePolicy("", Integer.MAX_VALUE, "", -1));
         long lost = batch.evicted()
                 .filter(other -> other.pod().isActive() && other.subject().equals(move.subject()))
                 .count();

@@ -2,6 +2,7 @@ package dev.careen.plan.check.pod;
 
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PodVolumes;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
@@ -22,6 +23,7 @@ public final class LocalDataCheck implements Check.Guard {
                 .map(String::strip)
                 .toList();
         List<String> lost = pod.spec().storage().emptyDirs().stream()
+                .map(PodVolumes.EmptyDir::name)
                 .filter(name -> !waived.contains(name))
                 .toList();
         if (lost.isEmpty() || pod.meta().annotation(Marks.SAFE_TO_EVICT).equals("true")) {

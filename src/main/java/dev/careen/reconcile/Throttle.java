@@ -1,22 +1,21 @@
-package dev.careen.podgc;
+package dev.careen.reconcile;
 
-import dev.careen.reconcile.Timing;
 import java.time.Duration;
 import java.time.Instant;
 
 /** Spaces calls evenly, whichever threads make them. Time that went unused is not saved up. */
-final class Throttle {
+public final class Throttle {
     private final Duration gap;
     private final Timing timing;
     private Instant next = Instant.MIN;
 
-    Throttle(int perSecond, Timing timing) {
+    public Throttle(int perSecond, Timing timing) {
         this.gap = Duration.ofSeconds(1).dividedBy(perSecond);
         this.timing = timing;
     }
 
     /** Waits for a turn, and tells whether the thread may go on. */
-    boolean awaitTurn() {
+    public boolean awaitTurn() {
         return timing.pause(reserve());
     }
 

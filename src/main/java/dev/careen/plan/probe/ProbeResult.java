@@ -1,0 +1,35 @@
+package dev.careen.plan.probe;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the API server said to a dry run.
+ *
+ * @param message its words, or why there is no answer
+ * @param admitted the pod as admission left it; null if only a quota refused it, or the server did not return it
+ */
+public record ProbeResult(
+        Outcome outcome, String message, @Nullable Pod admitted) {
+    public enum Outcome {
+        ADMITTED,
+        REFUSED,
+        /** It was sent, and no answer came in time. */
+        UNANSWERED,
+        /** It was not sent, or its answer says nothing about the real pod. */
+        UNCHECKED
+    }
+
+    public static ProbeResult admitted(@Nullable Pod pod) {
+        return new ProbeResult(Outcome.ADMITTED, "", pod);
+    }
+
+    public static ProbeResult of(Outcome outcome, String message) {
+        return new ProbeResult(outcome, Text.oneLine(message, 600), null);
+    }
+
+    public boolean is(Outcome other) {
+        return outcome == other;
+    }
+}

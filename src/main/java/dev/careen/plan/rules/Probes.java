@@ -1,0 +1,70 @@
+package dev.careen.plan.rules;
+
+import dev.careen.kube.meta.OwnerReference;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.probe.Probe;
+import dev.careen.plan.probe.ProbeRequest;
+import dev.careen.plan.probe.ProbeResults;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Names the dry runs that a plan for these pods needs: one for each template, and one eviction for each workload. */
+public final class Probes {
+    private Probes() {}
+
+    public static Probe ofReplacement(Pod pod, Snapshot cluster) {
+        return ofReplacement(pod, TemplateSource.of(pod, cluster));
+    }
+
+    static Probe ofReplacement(Pod pod, Optional<TemplateSource> source) {
+        int template = source.map(found -> found.template().digest())
+                .orElseGet(() -> pod.spec().references().hashCode());
+        return new Probe(Probe.Type.REPLACEMENT, pod.namespace(), sourceOf(pod), template);
+    }
+
+    public static Probe ofEviction(Pod pod) {
+        return new Probe(Probe.Type.EVICTION, pod.namespace(), sourceOf(pod), 0);
+    }
+
+    /** With several budgets every eviction fails, which would hide what admission says. */
+    public static boolean canAskAboutEviction(Pod pod, Snapshot cluster) {
+        return pod.isActive()
+                && !DrainContext.awaitsCompletion(pod)
+                && PdbEvaluation.budgetsOf(pod, cluster).size() < 2;
+    }
+
+    /** Those that {@code results} has no answer to, each once, and about {@code most} at most. */
+    public static List<ProbeRequest> missing(Stream<Pod> leaving, Snapshot cluster, ProbeResults results, int most) {
+        Map<Probe, ProbeRequest> requests = new LinkedHashMap<>();
+        leaving.takeWhile(any -> requests.size() < most).forEach(pod -> {
+            Probe eviction = ofEviction(pod);
+            if (!requests.containsKey(eviction) && results.lacks(eviction) && canAskAboutEviction(pod, cluster)) {
+                requests.put(eviction, new ProbeRequest(eviction, pod, pod.address(), Map.of(), List.of()));
+            }
+            Optional<TemplateSource> source = TemplateSource.of(pod, cluster);
+            Probe replacement = ofReplacement(pod, source);
+            if (!requests.containsKey(replacement)
+                    && results.lacks(replacement)
+                    && Replacement.isMadeFor(pod, cluster)) {
+                requests.put(
+                        replacement,
+                        new ProbeRequest(
+                                replacement,
+                                pod,
+                                source.map(TemplateSource::holder).orElseGet(pod::address),
+                                Replacement.labelsFor(pod, cluster),
+                                source.map(found -> found.owner().claimTemplates())
+                                        .orElse(List.of())));
+            }
+        });
+        return List.copyOf(requests.values());
+    }
+
+    private static String sourceOf(Pod pod) {
+        return pod.owner().map(OwnerReference::uid).orElseGet(pod::uid);
+    }
+}
