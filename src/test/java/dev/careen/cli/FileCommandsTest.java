@@ -132,6 +132,8 @@ class FileCommandsTest {
             'kind: List;items: [];kind: List;items: []'           | put a line with --- between them
             '{apiVersion: v1, kind: List, items: [{kind: Pod}]}'  | item 1 is a Pod without metadata.name
             '{apiVersion: v1, kind: Node, metadata: {name: a}}'   | cannot see pods
+            '{apiVersion: v1, kind: node, metadata: {name: a}}'   | "node", which is misspelt
+            '{apiVersion: v1, kind: Node., metadata: {name: a}}'  | "Node.", which is misspelt
             '{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: lots}}}' | Node a cannot be read
             """)
     void aBadFileIsRefusedInOneLine(String text, String cause) throws IOException {

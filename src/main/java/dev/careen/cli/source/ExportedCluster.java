@@ -1,6 +1,7 @@
 package dev.careen.cli.source;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.careen.cli.io.CommandFailure;
 import dev.careen.cli.io.UserFiles;
@@ -18,13 +19,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** A cluster in files: objects and lists of them, in any number of documents. A kind that they lack is unknown. */
 final class ExportedCluster implements ObjectSource {
+    private static final Pattern KIND = Pattern.compile("[A-Za-z][-A-Za-z0-9]*");
+    private static final Set<String> PLANNED =
+            ClusterReading.KINDS.stream().map(kind -> idOf(kind.resource())).collect(toSet());
+
     /** By API group and kind, since an export may be of another version. A kind known to be empty has an entry too. */
     private final Map<String, List<JsonNode>> byKind = new HashMap<>();
 
@@ -67,6 +74,12 @@ final class ExportedCluster implements ObjectSource {
             throw new CommandFailure(where + " has no apiVersion and kind. It may be cut short, or not be the output"
                     + " of careen snapshot or of kubectl get -o yaml.");
         }
+        String id = idOf(apiVersion, kind);
+        // Other kinds are passed over, so a slip in one would leave the object out unnoticed.
+        if (!KIND.matcher(kind).matches()
+                || (!PLANNED.contains(id) && PLANNED.stream().anyMatch(id::equalsIgnoreCase))) {
+            throw new CommandFailure(where + " has the kind \"" + Text.oneLine(kind, 60) + "\", which is misspelt.");
+        }
         if (kind.endsWith("List") && json.has("items")) {
             String itemKind = kind.substring(0, kind.length() - "List".length());
             if (!itemKind.isEmpty()) {
@@ -79,7 +92,7 @@ final class ExportedCluster implements ObjectSource {
         } else if (Json.text(json.path("metadata"), "name").isEmpty()) {
             throw new CommandFailure(where + " is a " + Text.oneLine(kind, 60) + " without metadata.name.");
         } else {
-            objectsOf(idOf(apiVersion, kind)).add(json);
+            objectsOf(id).add(json);
         }
     }
 

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 public final class FindingsText {
     private static final int WIDTH = 120;
     private static final String INDENT = "    ";
-    private static final Pattern LINE = Pattern.compile("\\S.{0," + (WIDTH - INDENT.length() - 1) + "}(?= |$)|\\S+");
+    private static final String CONTINUED = INDENT + "   ";
+    private static final Pattern LINE = Pattern.compile("\\S.{0," + (WIDTH - CONTINUED.length() - 1) + "}(?= |$)|\\S+");
 
     private FindingsText() {}
 
@@ -102,7 +103,7 @@ public final class FindingsText {
     private static List<String> wrapped(String text) {
         return LINE.matcher(Text.oneLine(text))
                 .results()
-                .map(line -> INDENT + line.group())
+                .map(line -> (line.start() == 0 ? INDENT : CONTINUED) + line.group())
                 .toList();
     }
 }
