@@ -129,7 +129,7 @@ class HardCasesTest extends OnSharedSandbox {
                 apiVersion: v1
                 kind: PersistentVolume
                 metadata: {name: %1$s-%2$s}
-                spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /data}%3$s}
+                spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], nfs: {server: files.invalid, path: /data}%3$s}
                 ---
                 apiVersion: v1
                 kind: PersistentVolumeClaim

@@ -1,6 +1,7 @@
 package dev.careen.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
@@ -17,7 +18,12 @@ import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
+import dev.careen.plan.probe.Probe;
+import dev.careen.plan.probe.ProbeRequest;
+import dev.careen.plan.probe.ProbeResult;
+import dev.careen.plan.probe.ProbeResults;
 import dev.careen.plan.result.Plan;
+import dev.careen.plan.rules.Probes;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
@@ -27,6 +33,7 @@ import dev.careen.web.request.RequestBodies;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -41,6 +48,7 @@ public final class TestCluster {
     public static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
 
     private final List<JsonNode> webhooks = new ArrayList<>();
+    private final Map<Probe.Type, ProbeResult> answers = new HashMap<>();
     private Snapshot cluster = Snapshot.NOTHING;
     private Selector autoscaled = Selector.NOTHING;
 
@@ -200,7 +208,31 @@ public final class TestCluster {
     }
 
     public Planner planner() {
-        return new Planner(cluster, Webhooks.merge(List.of(), webhooks), autoscaled, NOW);
+        return new Planner(cluster, Webhooks.merge(List.of(), webhooks), autoscaled, NOW).with(probes());
+    }
+
+    /** Answers every dry run: those of this type with the result, and the others with a plain yes. */
+    public TestCluster answering(Probe.Type type, ProbeResult result) {
+        answers.put(type, result);
+        return this;
+    }
+
+    private ProbeResults probes() {
+        if (answers.isEmpty()) {
+            return ProbeResults.NONE;
+        }
+        Webhooks all = Webhooks.merge(List.of(), webhooks);
+        var unanswered = new ProbeResults(Map.of(), cluster, all, NOW);
+        Map<Probe, ProbeResults.Entry> entries =
+                Probes.missing(cluster.of(Pod.KIND).all().stream(), cluster, unanswered, Integer.MAX_VALUE).stream()
+                        .map(ProbeRequest::probe)
+                        .collect(toMap(
+                                probe -> probe,
+                                probe -> new ProbeResults.Entry(
+                                        answers.getOrDefault(probe.type(), ProbeResult.admitted(null)),
+                                        unanswered.inputsFor("shop"),
+                                        Instant.MAX)));
+        return new ProbeResults(entries, cluster, all, NOW);
     }
 
     public static DrainOptions options(String request) {

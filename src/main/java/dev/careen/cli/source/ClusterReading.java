@@ -61,7 +61,7 @@ public record ClusterReading(Snapshot cluster, Instant time) {
                         .filter(node -> node.pods().stream().anyMatch(pod -> pod.action() != Plan.Action.STAY))
                         .map(Plan.NodePlan::name),
                 options.accept());
-        return new Plan(Verdict.of(findings), findings, plan.nodes());
+        return new Plan(Verdict.of(findings), findings, plan.nodes(), plan.notChecked());
     }
 
     /** The service refuses to plan while it cannot read the webhooks. Here they are named like any other unknown kind. */

@@ -125,6 +125,23 @@ public record ObjectMeta(
                 deletionGraceSeconds);
     }
 
+    public ObjectMeta deletedAt(Instant time) {
+        return new ObjectMeta(
+                namespace,
+                name,
+                uid,
+                version,
+                generation,
+                labels,
+                annotations,
+                controller,
+                owned,
+                finalizers,
+                created,
+                time,
+                deletionGraceSeconds);
+    }
+
     public ObjectMeta withLabels(Map<String, String> others) {
         return new ObjectMeta(
                 namespace,

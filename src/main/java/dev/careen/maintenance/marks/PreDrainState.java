@@ -13,6 +13,7 @@ import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.Wait;
 import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.OperatorPods;
 import dev.careen.plan.rules.Replicas;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,8 +53,9 @@ public record PreDrainState(List<WorkloadBaseline> workloads, List<String> volum
         Map<String, List<Pod>> newcomers = new TreeMap<>();
         for (Pod pod : leaving) {
             Replicas.of(pod, context.cluster())
-                    .filter(replicas ->
-                            pod.isActive() && !known.contains(replicas.owner().uid()))
+                    .filter(replicas -> pod.isActive()
+                            && !OperatorPods.isNeverReplaced(pod, context.cluster())
+                            && !known.contains(replicas.owner().uid()))
                     .ifPresent(replicas -> newcomers
                             .computeIfAbsent(replicas.owner().uid(), any -> new ArrayList<>())
                             .add(pod));

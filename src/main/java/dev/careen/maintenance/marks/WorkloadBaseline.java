@@ -9,7 +9,9 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.Plan;
+import dev.careen.plan.rules.Acceptances;
 import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.OperatorPods;
 import dev.careen.plan.rules.Replicas;
 import java.time.Instant;
 import java.util.Collections;
@@ -53,7 +55,9 @@ public record WorkloadBaseline(
                 onNode.size(),
                 (int) replicas.pods().filter(Pod::isReady).count(),
                 (int) replicas.pods()
-                        .filter(pod -> replicas.isAvailable(pod, now) && !DrainContext.awaitsCompletion(pod))
+                        .filter(pod -> replicas.isAvailable(pod, now)
+                                && !DrainContext.awaitsCompletion(pod)
+                                && !OperatorPods.isNeverReplaced(pod, replicas.cluster()))
                         .count(),
                 planned.stream().anyMatch(pod -> pod.action() == Plan.Action.SURGE),
                 plan.findings().stream()
@@ -70,11 +74,15 @@ public record WorkloadBaseline(
     }
 
     /** Whether the caller accepted the finding that says that its replacements cannot run, and it has come true. */
-    public boolean isExcused(Set<FindingCode> accepted, Snapshot cluster) {
-        if (strandedBy.stream().anyMatch(code -> code != FindingCode.NO_PLACE && accepted.contains(code))) {
+    public boolean isExcused(Acceptances acceptances) {
+        Snapshot cluster = acceptances.cluster();
+        List<FindingCode> accepted = strandedBy.stream()
+                .filter(code -> acceptances.covers(code, replicas(cluster)))
+                .toList();
+        if (accepted.stream().anyMatch(code -> code != FindingCode.NO_PLACE)) {
             return true;
         }
-        if (!strandedBy.contains(FindingCode.NO_PLACE) || !accepted.contains(FindingCode.NO_PLACE)) {
+        if (accepted.isEmpty()) {
             return false;
         }
         List<Pod> pending = replicas(cluster)

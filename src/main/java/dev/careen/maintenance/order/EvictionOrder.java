@@ -7,26 +7,26 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.maintenance.marks.WorkloadBaseline;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.Acceptances;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Outage;
-import dev.careen.plan.rules.Pacing;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.simulation.Checks;
 import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.plan.surge.SurgeRules;
 import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Decides, for one moment of a drain, which pods may leave. A pod goes at once unless one of these holds it, in this order:
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  *   <li>an earlier wave is still on its node;
  *   <li>it is left to finish, or is blocked by a finding that nobody accepted;
  *   <li>a webhook that must admit its replacement is down;
- *   <li>it is the last ready replica of a workload that had several;
+ *   <li>it waits for another pod of its workload, by a rule of {@link WorkloadOrder};
  *   <li>it surges, and its replacement is not available yet;
  *   <li>it is the last backend of a webhook that others still need.
  * </ol>
@@ -49,7 +49,8 @@ public final class EvictionOrder {
     private final Set<String> sentNow = new HashSet<>();
     private final Predicate<Pod> going;
     private final WebhookOrder webhooks;
-    private final Map<String, Optional<Pod>> keepers = new HashMap<>();
+    private final WorkloadOrder workloads;
+    private final Acceptances accepted;
     private final Set<String> surging = new HashSet<>();
 
     /**
@@ -69,8 +70,10 @@ public final class EvictionOrder {
         this.options = options;
         this.draining = draining;
         this.going = underWay;
-        this.webhooks = new WebhookOrder(
-                context, options.accept(), draining, own, underWay.or(pod -> sentNow.contains(pod.uid())));
+        this.accepted = new Acceptances(options, context.cluster());
+        Predicate<Pod> letGo = underWay.or(pod -> sentNow.contains(pod.uid()));
+        this.webhooks = new WebhookOrder(context, accepted, draining, own, letGo);
+        this.workloads = new WorkloadOrder(context, accepted, draining, underWay, letGo);
     }
 
     public List<EvictionDecision> decisionsOn(String node) {
@@ -121,7 +124,8 @@ public final class EvictionOrder {
         return blocker(pod)
                 .or(() -> surged(pod, replicas))
                 .or(() -> webhooks.downFor(pod, departures))
-                .or(() -> replicas.flatMap(workload -> paced(pod, workload)))
+                .or(() -> replicas.flatMap(workload -> workloads.holds(pod, workload))
+                        .map(why -> EvictionDecision.waiting(pod, why)))
                 .or(() -> replicas.filter(any -> options.surge()).flatMap(workload -> surge(pod, workload, outages)))
                 .or(() -> webhooks.stillNeeded(pod))
                 .orElseGet(() -> EvictionDecision.evict(pod));
@@ -143,7 +147,7 @@ public final class EvictionOrder {
 
     private Optional<EvictionDecision> blocker(Pod pod) {
         return Checks.beforeEvicting(pod, context)
-                .filter(finding -> finding.under(options.accept()).blocks())
+                .filter(finding -> accepted.apply(finding).blocks())
                 .findFirst()
                 .map(finding ->
                         EvictionDecision.waiting(pod, "is blocked by " + finding.code() + ". " + finding.remedy()));
@@ -160,25 +164,8 @@ public final class EvictionOrder {
                                                 .message()));
     }
 
-    private Optional<EvictionDecision> paced(Pod pod, Replicas replicas) {
-        return keepers.computeIfAbsent(replicas.owner().uid(), uid -> keeperOf(replicas))
-                .filter(keeper -> keeper.uid().equals(pod.uid()))
-                .map(keeper -> EvictionDecision.waiting(
-                        pod,
-                        "stays until another replica of " + replicas.ref() + " is Ready. "
-                                + MissingReplicas.causeOf(replicas, context).message()));
-    }
-
-    private Optional<Pod> keeperOf(Replicas replicas) {
-        boolean hadSeveral = baselinesOf(replicas).anyMatch(baseline -> baseline.ready() > 1)
-                || replicas.pods().filter(Pod::isReady).count() > 1;
-        boolean cannotReturn =
-                baselinesOf(replicas).anyMatch(baseline -> baseline.isExcused(options.accept(), context.cluster()));
-        return hadSeveral && !cannotReturn ? Pacing.keeper(replicas, context, going) : Optional.empty();
-    }
-
     private Optional<EvictionDecision> surge(Pod pod, Replicas replicas, List<Outage> outages) {
-        boolean planned = baselinesOf(replicas).anyMatch(WorkloadBaseline::surges);
+        boolean planned = workloads.baselinesOf(replicas).anyMatch(WorkloadBaseline::surges);
         if (surging.contains(replicas.owner().uid())
                 || replicas.pods().anyMatch(other -> other.isActive() && other.surge() != null)) {
             return Optional.of(
@@ -187,24 +174,20 @@ public final class EvictionOrder {
         PdbEvaluation pdb = PdbEvaluation.of(pod, context.cluster());
         // A budget that this very drain has used up will have room again by itself.
         boolean recovers = !planned && pdb.answer() == PdbEvaluation.Answer.EXHAUSTED;
-        if (recovers || going.test(pod) || !SurgeRules.helps(pod, pdb, outages, context)) {
+        boolean last = SurgeRules.isLastReadyOfDeployment(pod, context.cluster());
+        boolean helps = last || (!recovers && SurgeRules.helps(pod, pdb, outages, context));
+        if (!helps || going.test(pod) || (!planned && workloads.isExcused(replicas))) {
             return Optional.empty();
         }
-        Optional<String> obstacle = SurgeRules.obstacle(pod, context, node -> draining.containsKey(node.name()));
+        Optional<SurgeObstacle> obstacle = SurgeRules.obstacle(pod, context, node -> draining.containsKey(node.name()));
         if (obstacle.isPresent()) {
-            // The plan promised no outage, so an eviction is no substitute.
-            return obstacle.filter(any -> planned)
-                    .map(why -> EvictionDecision.waiting(pod, "cannot surge now: " + why + "."));
+            // Where the plan promised no outage, or would have refused one, an eviction is no substitute.
+            boolean refused = last && obstacle.get().cause() == SurgeObstacle.Cause.ROLLOUT;
+            return obstacle.filter(any -> (planned || refused) && !accepted.covers(FindingCode.SURGE_NOT_POSSIBLE, pod))
+                    .map(found -> EvictionDecision.waiting(pod, "cannot surge now: " + found.why() + "."));
         }
         surging.add(replicas.owner().uid());
         return Optional.of(
                 new EvictionDecision(pod, EvictionDecision.Step.SURGE, "leaves once its replacement is Ready."));
-    }
-
-    private Stream<WorkloadBaseline> baselinesOf(Replicas replicas) {
-        return draining.values().stream()
-                .flatMap(departures -> departures.workloads().stream())
-                .filter(baseline ->
-                        baseline.owner().uid().equals(replicas.owner().uid()));
     }
 }

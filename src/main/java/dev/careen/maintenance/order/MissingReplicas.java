@@ -9,6 +9,8 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.maintenance.marks.WorkloadBaseline;
 import dev.careen.plan.result.Wait;
+import dev.careen.plan.rules.Acceptances;
+import dev.careen.plan.rules.CreateFailures;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.spec.DrainOptions;
@@ -41,7 +43,7 @@ public record MissingReplicas(Wait cause, boolean excused) {
         long elsewhere = replicas.pods()
                 .filter(pod -> !pod.node().isEmpty() && !pod.node().equals(node) && settled.test(pod))
                 .count();
-        boolean excused = baseline.isExcused(options.accept(), context.cluster());
+        boolean excused = baseline.isExcused(new Acceptances(options, context.cluster()));
         if (elsewhere >= needed) {
             return Optional.empty();
         }
@@ -54,23 +56,36 @@ public record MissingReplicas(Wait cause, boolean excused) {
 
     /** Why a replacement is not available yet, in the words of whoever holds it up. */
     static Wait causeOf(Replicas replicas, DrainContext context) {
-        List<Pod> active = replicas.pods()
-                .filter(pod -> pod.isActive() && pod.surge() == null)
-                .toList();
-        Optional<Wait> unscheduled = active.stream()
-                .filter(pod -> !pod.status().unschedulable().isEmpty())
-                .findFirst()
-                .map(pod -> new Wait(
-                        pod.ref(), pod.ref() + " is Pending: " + pod.status().unschedulable()));
-        return unscheduled
-                .or(() -> failedCreate(replicas, context.cluster())
-                        .filter(any -> active.size() < replicas.wanted().orElse(Integer.MAX_VALUE)))
-                .or(() -> active.stream()
-                        .filter(pod -> !replicas.isAvailable(pod, context.now())
+        return failureOf(replicas)
+                .or(() -> replicas.pods()
+                        .filter(pod -> pod.isActive()
+                                && pod.surge() == null
+                                && !replicas.isAvailable(pod, context.now())
                                 && !context.leaving().test(pod))
                         .max(comparing(pod -> pod.meta().created()))
                         .map(pod -> new Wait(pod.ref(), pod.ref() + stateOf(pod))))
                 .orElseGet(() -> new Wait(replicas.ref(), "It has not created a replacement yet."));
+    }
+
+    /** A pod of the workload that is refused, finds no node or cannot start. */
+    static Optional<Wait> failureOf(Replicas replicas) {
+        List<Pod> active = replicas.pods()
+                .filter(pod -> pod.isActive() && pod.surge() == null)
+                .toList();
+        return active.stream()
+                .filter(pod -> !pod.status().unschedulable().isEmpty())
+                .findFirst()
+                .map(pod -> new Wait(
+                        pod.ref(), pod.ref() + " is Pending: " + pod.status().unschedulable()))
+                .or(() -> failedCreate(replicas, replicas.cluster())
+                        .filter(any -> active.size() < replicas.wanted().orElse(Integer.MAX_VALUE)))
+                .or(() -> active.stream()
+                        .filter(pod -> pod.status().failure() != null)
+                        .max(comparing(pod -> pod.meta().created()))
+                        .map(pod -> new Wait(
+                                pod.ref(),
+                                pod.ref() + " cannot start on " + pod.node() + ": "
+                                        + pod.status().failure() + ".")));
     }
 
     private static String stateOf(Pod pod) {
@@ -81,10 +96,8 @@ public record MissingReplicas(Wait cause, boolean excused) {
     }
 
     private static Optional<Wait> failedCreate(Replicas replicas, Snapshot cluster) {
-        Optional<String> event = replicas.podOwners().stream()
-                .flatMap(uid -> cluster.of(FailedCreate.KIND).by(FailedCreate.BY_OWNER, uid).stream())
-                .max(comparing(FailedCreate::at))
-                .map(FailedCreate::message);
+        Optional<String> event =
+                CreateFailures.latestEvent(replicas.podOwners(), cluster).map(FailedCreate::message);
         return event.or(() -> Replicas.workload(replicas.namespace(), replicas.owner(), cluster)
                         .map(Workload::failure)
                         .filter(text -> !text.isEmpty()))

@@ -8,6 +8,7 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.maintenance.marks.WorkloadBaseline;
 import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.Acceptances;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Outage;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 /** Keeps a webhook's backend from being down while pods that it must admit are being replaced. */
 final class WebhookOrder {
     private final DrainContext context;
-    private final Set<FindingCode> accepted;
+    private final Acceptances accepted;
     private final Map<String, PreDrainState> draining;
     private final Set<String> own;
     private final Predicate<Pod> going;
@@ -34,7 +35,7 @@ final class WebhookOrder {
 
     WebhookOrder(
             DrainContext context,
-            Set<FindingCode> accepted,
+            Acceptances accepted,
             Map<String, PreDrainState> draining,
             Set<String> own,
             Predicate<Pod> going) {
@@ -56,7 +57,7 @@ final class WebhookOrder {
 
     /** A pod waits for a webhook that went down during the drain, unless the caller accepted that it stays down. */
     Optional<EvictionDecision> downFor(Pod pod, PreDrainState departures) {
-        if (accepted.contains(FindingCode.WEBHOOK_DOWN)) {
+        if (accepted.covers(FindingCode.WEBHOOK_DOWN, pod)) {
             return Optional.empty();
         }
         Stream<Webhook> goingDown = losingBackends.entrySet().stream()
@@ -92,12 +93,12 @@ final class WebhookOrder {
     private boolean staysDown(Webhook webhook) {
         Optional<Service> service = Optional.ofNullable(webhook.service())
                 .flatMap(ref -> context.cluster().of(Service.KIND).find(ref.key()));
-        return accepted.contains(FindingCode.WEBHOOK_LAST_BACKEND)
-                && service.isPresent()
+        return service.isPresent()
                 && own.stream()
                         .flatMap(node -> Stream.ofNullable(draining.get(node)))
                         .flatMap(state -> state.workloads().stream())
                         .filter(baseline -> baseline.strandedBy().contains(FindingCode.WEBHOOK_LAST_BACKEND)
+                                && baseline.isExcused(accepted)
                                 && baseline.namespace().equals(service.get().namespace()))
                         .anyMatch(
                                 baseline -> Replicas.workload(baseline.namespace(), baseline.owner(), context.cluster())
@@ -118,7 +119,7 @@ final class WebhookOrder {
     private boolean hasReplacementsToAdmit(Webhook webhook) {
         Snapshot cluster = context.cluster();
         return baselines()
-                .filter(baseline -> !baseline.isExcused(accepted, cluster))
+                .filter(baseline -> !baseline.isExcused(accepted))
                 .filter(baseline -> Replicas.workload(baseline.namespace(), baseline.owner(), cluster)
                         .filter(workload -> webhook.admitsPod(
                                 context.namespaceLabels(baseline.namespace()),

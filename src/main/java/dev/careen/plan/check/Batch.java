@@ -1,16 +1,31 @@
 package dev.careen.plan.check;
 
 import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.EmptyDirs;
 import dev.careen.plan.rules.Outage;
-import dev.careen.plan.scheduler.Packing;
+import dev.careen.plan.rules.Pacing;
+import dev.careen.plan.spec.DrainOptions;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Nodes that are out together, and what becomes of their pods. */
-public record Batch(List<Node> nodes, DrainContext context, List<Move> moves, List<Outage> outages, Packing packing) {
+/**
+ * Nodes that are out together, and what becomes of their pods.
+ *
+ * @param orderDependent the pods that come to harm in some orders of arrival and not in others
+ */
+public record Batch(
+        List<Node> nodes,
+        DrainOptions options,
+        DrainContext context,
+        List<Move> moves,
+        List<Outage> outages,
+        Set<String> orderDependent) {
     public Snapshot cluster() {
         return context.cluster();
     }
@@ -19,22 +34,40 @@ public record Batch(List<Node> nodes, DrainContext context, List<Move> moves, Li
         return moves.stream().filter(Move::isEvicted);
     }
 
-    public Stream<Move> backendsOf(Outage outage) {
-        return moves.stream().filter(move -> outage.involves(move.pod()));
+    /** Empty for a pod that stays on its node. */
+    public Optional<Move> moveOf(Pod pod) {
+        return moves.stream().filter(move -> move.pod().uid().equals(pod.uid())).findFirst();
     }
 
     /** Downgrades a finding about an outage that pacing or surge prevents. */
     public Finding unlessPrevented(Outage outage, Finding finding) {
-        if (backendsOf(outage).allMatch(move -> move.refusals().isEmpty())
-                && backendsOf(outage)
+        List<Move> backends =
+                moves.stream().filter(move -> outage.involves(move.pod())).toList();
+        if (backends.stream().allMatch(move -> move.refusals().isEmpty())
+                && backends.stream()
                         .anyMatch(
                                 move -> !move.scheduled().node().isEmpty() && outage.isPacedBy(move.pod(), context))) {
             return finding.handled("The drain keeps one replica until a replacement is Ready.");
         }
-        return backendsOf(outage)
+        return backends.stream()
                 .filter(move -> move.surge().happens())
                 .findFirst()
                 .map(move -> move.unlessSurged(finding))
                 .orElse(finding);
+    }
+
+    /** What can be done about the loss of this backend. */
+    public String remedyForLosing(Pod backend, String addReplica) {
+        Move move = moveOf(backend).orElse(null);
+        if (move == null) {
+            return "It stops with its node. Make sure that one on another node is Ready first.";
+        }
+        boolean hasData = !EmptyDirs.withData(backend).isEmpty()
+                || Pacing.exclusiveClaim(backend.namespace(), backend.claims(), cluster())
+                        .isPresent();
+        return move.orSurge(
+                hasData
+                        ? "A second replica would not have its data, so choose a time when the gap does no harm"
+                        : addReplica);
     }
 }

@@ -8,15 +8,19 @@ import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.quota.admission.NamespaceQuotas;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One leaving pod, with everything that the checks want to know about it.
  *
  * @param subject its workload, or the pod if it has none
  * @param refusals the quotas and limit ranges that refuse its replacement
+ * @param created false if a finding says that its replacement is never created, or never starts
+ * @param budgetSpent whether its budget had room, but pods that left before it and did not come back have used that up
  */
 public record Move(
         Pod pod,
@@ -24,15 +28,16 @@ public record Move(
         PdbEvaluation pdb,
         Optional<Replacement> replacement,
         List<NamespaceQuotas.Refusal> refusals,
+        boolean created,
         SchedulingResult scheduled,
-        Surge surge) {
-
+        Surge surge,
+        boolean budgetSpent) {
     /** Whether starting the replacement first would help, and what stands in its way. */
-    public record Surge(boolean helps, String obstacle, boolean requested) {
-        public static final Surge NEEDLESS = new Surge(false, "", false);
+    public record Surge(boolean helps, @Nullable SurgeObstacle obstacle, boolean requested) {
+        public static final Surge NEEDLESS = new Surge(false, null, false);
 
         boolean isPossible() {
-            return helps && obstacle.isEmpty();
+            return helps && obstacle == null;
         }
 
         public boolean happens() {
@@ -47,6 +52,12 @@ public record Move(
     /** Whether the drain evicts it, rather than only waiting for it. */
     public boolean isEvicted() {
         return !pod.meta().isTerminating() && !DrainContext.awaitsCompletion(pod);
+    }
+
+    /** Whether a replacement runs while its node is still out. */
+    public boolean comesBack() {
+        return created
+                && replacement.filter(next -> scheduled.isPlaced(next.pod())).isPresent();
     }
 
     public Finding finding(FindingCode code, String message, String remedy) {

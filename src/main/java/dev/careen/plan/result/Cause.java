@@ -52,6 +52,9 @@ public record Cause(List<Finding> findings) {
     }
 
     public List<String> nodes() {
-        return findings.stream().map(Finding::node).distinct().toList();
+        return findings.stream()
+                .flatMap(finding -> finding.nodes().stream())
+                .distinct()
+                .toList();
     }
 }

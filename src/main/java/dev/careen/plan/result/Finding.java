@@ -10,8 +10,8 @@ import dev.careen.util.Text;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -94,18 +94,18 @@ public record Finding(
 
     /** Folds findings that differ only in their pod or their node into one, and puts the worst first. */
     public static List<Finding> fold(Stream<Finding> findings) {
-        Map<List<Object>, List<Finding>> alike =
-                findings.collect(groupingBy(Finding::likeness, LinkedHashMap::new, Collectors.toList()));
-        return alike.values().stream()
-                .map(Finding::folded)
+        Stream<Finding> bySubject =
+                fold(findings, each -> List.of(each.code, each.severity, each.subject, each.remedy));
+        return fold(bySubject, each -> List.of(each.code, each.severity, each.message))
                 .sorted(comparing(Finding::severity)
                         .thenComparing(Finding::node)
                         .thenComparing(Finding::code))
                 .toList();
     }
 
-    private List<Object> likeness() {
-        return List.of(code, severity, subject, remedy);
+    private static Stream<Finding> fold(Stream<Finding> findings, Function<Finding, List<Object>> likeness) {
+        return findings.collect(groupingBy(likeness, LinkedHashMap::new, Collectors.toList())).values().stream()
+                .map(Finding::folded);
     }
 
     private static Finding folded(List<Finding> alike) {

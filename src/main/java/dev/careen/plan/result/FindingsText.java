@@ -66,6 +66,16 @@ public final class FindingsText {
                         Text.count(notes.size(), "accepted, handled or minor finding") + " (" + Text.some(codes) + ")");
     }
 
+    /** The paragraph of what a plan takes on trust; empty if nothing. */
+    public static List<String> notChecked(List<String> sentences) {
+        return sentences.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of("", "NOT CHECKED"),
+                                sentences.stream().flatMap(each -> wrapped(each).stream()))
+                        .toList();
+    }
+
     /** The closing lines that say what is left out, and how to ask for it. */
     public static List<String> notShown(Stream<String> parts, String howToAsk) {
         String all = parts.collect(joining(" and "));
@@ -81,7 +91,7 @@ public final class FindingsText {
         Map<String, List<String>> nodesByMessage = new LinkedHashMap<>();
         for (Finding finding : cause.findings()) {
             String message = (details ? finding : cause.findings().get(0)).message();
-            nodesByMessage.computeIfAbsent(message, any -> new ArrayList<>()).add(finding.node());
+            nodesByMessage.computeIfAbsent(message, any -> new ArrayList<>()).addAll(finding.nodes());
         }
         List<String> lines = new ArrayList<>();
         nodesByMessage.forEach((message, all) -> {

@@ -22,6 +22,7 @@ public final class PlanText {
         lines.add(FindingsText.headline(plan.verdict(), plan.findings()));
         lines.add(extent(plan));
         lines.addAll(FindingsText.entries(plan.findings(), details));
+        lines.addAll(FindingsText.notChecked(plan.notChecked()));
         if (details) {
             plan.nodes().forEach(node -> lines.addAll(pods(node, plan.nodes().size() > 1)));
         } else {

@@ -13,12 +13,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A Service whose every ready endpoint is leaving, with no budget to keep one of them up. */
+/** A Service whose every ready endpoint is lost, with no budget to keep one of them up. */
 public record Outage(Ref service, List<Pod> backends) {
     /** The outages that these leaving pods are part of. */
     public static List<Outage> among(Collection<Pod> pods, DrainContext context) {
+        return among(pods, context, context.leaving());
+    }
+
+    /** Where the pods that are {@code lost} include some that stay on a node that will be switched off. */
+    public static List<Outage> among(Collection<Pod> pods, DrainContext context, Predicate<Pod> lost) {
         Snapshot cluster = context.cluster();
         Stream<String> byEndpoints = pods.stream()
                 .map(Pod::node)
@@ -33,23 +39,33 @@ public record Outage(Ref service, List<Pod> backends) {
         return Stream.concat(byEndpoints, bySelector)
                 .distinct()
                 .flatMap(key -> cluster.of(Service.KIND).find(key).stream())
-                .flatMap(service -> of(service.ref(), context).stream())
+                .flatMap(service -> of(service.ref(), context, lost).stream())
                 .toList();
     }
 
     public static Optional<Outage> of(Ref service, DrainContext context) {
+        return of(service, context, context.leaving());
+    }
+
+    private static Optional<Outage> of(Ref service, DrainContext context, Predicate<Pod> lost) {
         List<Pod> backends = new ArrayList<>();
         for (var endpoint : Endpoints.readyOf(context.cluster(), service.namespace(), service.name())) {
             Optional<Pod> leaving = context.cluster()
                     .of(Pod.KIND)
                     .find(service.namespace(), endpoint.pod())
-                    .filter(context.leaving());
+                    .filter(lost);
             if (leaving.isEmpty()) {
                 return Optional.empty();
             }
             backends.add(leaving.get());
         }
-        return backends.isEmpty() || (context.budgetsHold() && isPacedByBudget(backends, context.cluster()))
+        return backends.isEmpty()
+                        || (context.budgetsHold()
+                                && isPacedByBudget(
+                                        backends.stream()
+                                                .filter(context.leaving())
+                                                .toList(),
+                                        context.cluster()))
                 ? Optional.empty()
                 : Optional.of(new Outage(service, backends));
     }

@@ -2,7 +2,6 @@ package dev.careen.plan.rules;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
@@ -22,7 +21,7 @@ public final class Pacing {
     private Pacing() {}
 
     /** Whether the rule covers this pod's workload as things stand. */
-    static boolean applies(Pod pod, DrainContext context) {
+    public static boolean applies(Pod pod, DrainContext context) {
         return Replicas.of(pod, context.cluster())
                 .filter(replicas -> canRunBesideReplacement(pod, context.cluster())
                         && replicas.pods().filter(Pod::isReady).allMatch(context.leaving())
@@ -46,19 +45,20 @@ public final class Pacing {
     }
 
     /** A replica that stayed would keep the replacements in a domain that has no other node, or keep their volume. Job pods are not paced, because no Service depends on them. */
-    private static boolean canRunBesideReplacement(Pod pod, Snapshot cluster) {
+    public static boolean canRunBesideReplacement(Pod pod, Snapshot cluster) {
         Map<String, String> labels = pod.meta().labels();
         List<String> shared = Replicas.ownerOf(pod, cluster)
-                .map(owner -> owner.template().spec().storage().claims())
+                .map(owner -> owner.template().spec().storage().claimsBesides(owner.claimTemplates()))
                 .orElse(List.of());
-        return pod.owner().filter(owner -> owner.is(Resource.JOBS)).isEmpty()
+        return !OperatorPods.runsOnce(pod, cluster)
+                && !OperatorPods.isNeverReplaced(pod, cluster)
                 && exclusiveClaim(pod.namespace(), shared, cluster).isEmpty()
                 && pod.spec().placement().affinity().stream()
-                        .noneMatch(term ->
-                                term.pods().matches(labels) && isAloneIn(term.topologyKey(), pod.node(), cluster));
+                        .noneMatch(term -> term.pods().matches(labels) && isAloneIn(term.topologyKey(), pod, cluster));
     }
 
-    private static boolean isAloneIn(String topologyKey, String node, Snapshot cluster) {
+    private static boolean isAloneIn(String topologyKey, Pod pod, Snapshot cluster) {
+        String node = pod.node();
         Table<Node> nodes = cluster.of(Node.KIND);
         String domain = nodes.find(node)
                 .map(own -> own.meta().labels().get(topologyKey))
@@ -66,6 +66,8 @@ public final class Pacing {
         return nodes.all().stream()
                 .noneMatch(other -> !other.name().equals(node)
                         && !other.cordoned()
+                        && other.isReady()
+                        && pod.spec().placement().wants(other)
                         && domain.equals(other.meta().labels().get(topologyKey)));
     }
 

@@ -79,6 +79,11 @@ public record Replicas(
         return of(pod, cluster).map(Replicas::ref).orElseGet(pod::ref);
     }
 
+    /** Other projects' StatefulSets have members too. */
+    public boolean isStatefulSet() {
+        return owner.kind().equals("StatefulSet");
+    }
+
     public Ref ref() {
         return new Ref(owner.kind(), namespace, owner.name());
     }

@@ -32,10 +32,12 @@ public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set
             .thenComparingLong(next -> ResourceRequests.of(next.pod()).memory())
             .reversed();
 
+    public static final Comparator<Replacement> MOST_IMPORTANT_FIRST = BY_PRIORITY.thenComparing(LARGEST_FIRST);
+
     /** Nobody controls the order in which replacements reach the scheduler, so a tight fit is tried both ways. */
     public static Packing of(List<Replacement> replacements, Snapshot emptied, Scheduler scheduler) {
         List<Replacement> order = new ArrayList<>(replacements);
-        order.sort(BY_PRIORITY.thenComparing(LARGEST_FIRST));
+        order.sort(MOST_IMPORTANT_FIRST);
         Packing first = inOrder(order, emptied, scheduler);
         if (order.size() < 2
                 || first.results.values().stream().allMatch(scheduled -> scheduled.choices() >= order.size())) {

@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,42 @@ public final class Scheduler {
 
     /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
     public SchedulingResult place(Replacement replacement, int together, Snapshot cluster) {
+        int enough = Math.max(FEWEST_CANDIDATES, Math.min(together, MOST_CANDIDATES));
+        return place(replacement, enough, cluster, candidates -> emptiest(replacement.pod(), candidates, cluster));
+    }
+
+    /** Where room is tight the choice of node matters, so this scores as the scheduler does. */
+    public SchedulingResult placeByScore(Replacement replacement, Snapshot cluster, Random dice) {
+        return place(
+                replacement,
+                MOST_CANDIDATES,
+                cluster,
+                candidates -> Scoring.best(replacement.pod(), candidates, cluster, nodeResources, dice));
+    }
+
+    /** Whether no order of arrival could have left this pod without a node, given how it fared in one of them. */
+    public boolean isSureOfANode(Pod pod, SchedulingResult result, List<Pod> arrivals, Snapshot before) {
+        if (result.choices()
+                >= Math.min(arrivals.size() + (pod.spec().placement().dependsOnPods() ? 1 : 0), MOST_CANDIDATES)) {
+            return true;
+        }
+        if (result.choices() == 0
+                || !pod.claims().isEmpty()
+                || arrivals.stream().anyMatch(other -> other.spec().placement().dependsOnPods())) {
+            return false;
+        }
+        ResourceRequests all = arrivals.stream()
+                .map(ResourceRequests::of)
+                .reduce(ResourceRequests::plus)
+                .orElseThrow();
+        return nodeResources
+                        .on(before.of(Node.KIND).find(result.node()).orElseThrow(), before.of(Pod.KIND))
+                        .lacking(all)
+                == null;
+    }
+
+    private SchedulingResult place(
+            Replacement replacement, int enough, Snapshot cluster, Function<List<Node>, Node> choose) {
         Pod pod = replacement.pod();
         if (!replacement.pinnedTo().isEmpty()) {
             return pinned(pod, replacement.pinnedTo(), cluster);
@@ -65,11 +103,10 @@ public final class Scheduler {
         boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
                 && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
         Map<String, Integer> refusals = new TreeMap<>();
-        int enough = Math.max(FEWEST_CANDIDATES, Math.min(together, MOST_CANDIDATES));
         List<Node> candidates = sample(pod, Filter.all(open, fits), enough, refusals);
         if (!candidates.isEmpty()) {
             return new SchedulingResult(
-                    best(pod, candidates, cluster).name(), List.of(), "", mayReturn, false, candidates.size());
+                    choose.apply(candidates).name(), List.of(), "", mayReturn, false, candidates.size());
         }
         String why = explain(refusals);
         if (mayReturn) {
@@ -155,7 +192,7 @@ public final class Scheduler {
                         && !node.taints().stream().allMatch(pod.spec().placement()::tolerates));
     }
 
-    private Node best(Pod pod, List<Node> candidates, Snapshot cluster) {
+    private Node emptiest(Pod pod, List<Node> candidates, Snapshot cluster) {
         ResourceRequests demand = ResourceRequests.of(pod);
         Table<Pod> pods = cluster.of(Pod.KIND);
         Node emptiest = candidates.get(0);

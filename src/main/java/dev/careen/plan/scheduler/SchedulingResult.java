@@ -17,4 +17,12 @@ public record SchedulingResult(
         String node, List<Pod> victims, String why, boolean mayReturn, boolean fitsFreshNode, int choices) {
     /** For a pod that has no replacement. */
     public static final SchedulingResult NONE = new SchedulingResult("", List.of(), "", false, false, 0);
+
+    /** Also where the simulation finds no node, but an autoscaler, another scheduler or the drained node may give one. */
+    public boolean isPlaced(Pod pod) {
+        return !node.isEmpty()
+                || mayReturn
+                || fitsFreshNode
+                || !pod.spec().placement().scheduler().isEmpty();
+    }
 }

@@ -1,25 +1,33 @@
 package dev.careen.plan.simulation;
 
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
+import dev.careen.plan.check.admission.AdmissionCheck;
 import dev.careen.plan.check.admission.LastWebhookBackendCheck;
 import dev.careen.plan.check.admission.MissingPriorityClassCheck;
 import dev.careen.plan.check.admission.RefusingQuotaCheck;
 import dev.careen.plan.check.admission.WebhookDownCheck;
+import dev.careen.plan.check.availability.ControlPlaneCheck;
 import dev.careen.plan.check.availability.OverlappingBudgetsCheck;
+import dev.careen.plan.check.availability.QuorumCheck;
 import dev.careen.plan.check.availability.RefusingBudgetCheck;
 import dev.careen.plan.check.availability.ServiceOutageCheck;
+import dev.careen.plan.check.availability.SurgeObstacleCheck;
+import dev.careen.plan.check.pod.DataLossCheck;
 import dev.careen.plan.check.pod.DoNotDisruptCheck;
+import dev.careen.plan.check.pod.GracePeriodCheck;
 import dev.careen.plan.check.pod.InterruptedJobCheck;
 import dev.careen.plan.check.pod.LocalDataCheck;
 import dev.careen.plan.check.pod.NotesCheck;
 import dev.careen.plan.check.pod.PodFinalizerCheck;
 import dev.careen.plan.check.pod.UnmanagedPodCheck;
 import dev.careen.plan.check.pod.UnreachableNodeCheck;
+import dev.careen.plan.check.replacement.MissingReferenceCheck;
 import dev.careen.plan.check.replacement.NoPlaceCheck;
 import dev.careen.plan.check.replacement.PreemptionCheck;
 import dev.careen.plan.check.replacement.ReturnsToNodeCheck;
-import dev.careen.plan.check.replacement.StalledOwnerCheck;
+import dev.careen.plan.check.replacement.UnhealthyReplacementCheck;
 import dev.careen.plan.check.replacement.UnmodelledCheck;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.rules.DrainContext;
@@ -28,7 +36,7 @@ import java.util.stream.Stream;
 
 /** Every check that a plan runs. */
 public final class Checks {
-    static final List<Check> ALL = List.of(
+    private static final List<Check> ALL = List.of(
             new UnmanagedPodCheck(),
             new LocalDataCheck(),
             new DoNotDisruptCheck(),
@@ -45,11 +53,22 @@ public final class Checks {
             new ReturnsToNodeCheck(),
             new ServiceOutageCheck(),
             new InterruptedJobCheck(),
-            new StalledOwnerCheck(),
+            new DataLossCheck(),
+            new GracePeriodCheck(),
+            new QuorumCheck(),
+            new ControlPlaneCheck(),
+            new AdmissionCheck(),
+            new MissingReferenceCheck(),
+            new UnhealthyReplacementCheck(),
+            new SurgeObstacleCheck(),
             new UnmodelledCheck(),
             new NotesCheck());
 
     private Checks() {}
+
+    static List<Finding> inspect(Batch batch) {
+        return ALL.stream().flatMap(check -> check.inspect(batch)).toList();
+    }
 
     /** The findings of the checks that a drain repeats just before it evicts a pod. */
     public static Stream<Finding> beforeEvicting(Pod pod, DrainContext context) {

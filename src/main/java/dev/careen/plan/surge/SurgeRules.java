@@ -5,6 +5,7 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PodVolumes;
 import dev.careen.kube.model.pod.SurgeMark;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
@@ -12,6 +13,7 @@ import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.EmptyDirs;
 import dev.careen.plan.rules.Outage;
 import dev.careen.plan.rules.Pacing;
 import dev.careen.plan.rules.PdbEvaluation;
@@ -21,8 +23,11 @@ import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.quota.admission.NamespaceQuotas;
+import dev.careen.util.Text;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,27 +44,68 @@ public final class SurgeRules {
                                 && outage.backends().stream().noneMatch(backend -> outage.isPacedBy(backend, context)));
     }
 
-    /** Why this pod cannot surge; empty if it can. */
-    public static Optional<String> obstacle(Pod pod, DrainContext context, Predicate<Node> closed) {
+    /** Such a pod surges whether or not a Service or a budget shows that anything depends on it. */
+    public static boolean isLastReadyOfDeployment(Pod pod, Snapshot cluster) {
+        return pod.isReady()
+                && Replicas.of(pod, cluster)
+                        .filter(replicas -> replicas.owner().is(Workload.DEPLOYMENTS.resource()))
+                        .filter(replicas -> replicas.pods()
+                                .noneMatch(
+                                        other -> other.isReady() && !other.uid().equals(pod.uid())))
+                        .isPresent();
+    }
+
+    /** Empty if the pod can surge. */
+    public static Optional<SurgeObstacle> obstacle(Pod pod, DrainContext context, Predicate<Node> closed) {
         Snapshot cluster = context.cluster();
-        Optional<Workload> deployment = Replicas.of(pod, cluster)
+        Workload deployment = Replicas.of(pod, cluster)
                 .flatMap(replicas -> Replicas.workload(pod.namespace(), replicas.owner(), cluster))
-                .filter(workload -> workload.resource().equals(Workload.DEPLOYMENTS.resource()));
-        if (deployment.isEmpty() || !pod.meta().labels().containsKey(Marks.TEMPLATE_HASH)) {
-            return Optional.of("only a Deployment's pods can, and this belongs to "
-                    + pod.owner().map(owner -> "a " + owner.kind()).orElse("nothing"));
+                .filter(workload -> workload.resource().equals(Workload.DEPLOYMENTS.resource())
+                        && pod.meta().labels().containsKey(Marks.TEMPLATE_HASH))
+                .orElse(null);
+        if (deployment == null) {
+            String owner = pod.owner().map(found -> "a " + found.kind()).orElse("nothing");
+            return Optional.of(new SurgeObstacle(
+                    SurgeObstacle.Cause.BY_DESIGN, "only a Deployment's pods can, and this belongs to " + owner));
         }
-        if (deployment.get().recreates()) {
+        return byDesign(pod, deployment, cluster)
+                .map(why -> new SurgeObstacle(SurgeObstacle.Cause.BY_DESIGN, why))
+                .or(() -> Optional.of(new SurgeObstacle(
+                                SurgeObstacle.Cause.ROLLOUT, "a rollout of its Deployment is under way"))
+                        .filter(any -> deployment.rollingOut()))
+                .or(() -> selectorOnHash(pod, cluster)
+                        .map(ref -> ref + " selects on the label " + Marks.TEMPLATE_HASH)
+                        .or(() -> budgetObstacle(pod, cluster))
+                        .or(() -> context.replacementOf(pod).flatMap(next -> noRoom(pod, next, context, closed)))
+                        .map(why -> new SurgeObstacle(SurgeObstacle.Cause.CIRCUMSTANCE, why)));
+    }
+
+    /** The old pod as the scheduler sees it meanwhile: rules that match on the template's hash no longer count it. */
+    public static Pod whileSurging(Pod pod) {
+        Map<String, String> labels = new HashMap<>(pod.meta().labels());
+        labels.remove(Marks.TEMPLATE_HASH);
+        return pod.withLabels(labels);
+    }
+
+    private static Optional<String> byDesign(Pod pod, Workload deployment, Snapshot cluster) {
+        String allowed = deployment
+                .meta()
+                .annotations()
+                .getOrDefault(Marks.ALLOW_SURGE, pod.meta().annotation(Marks.ALLOW_SURGE))
+                .strip();
+        if (!allowed.isEmpty() && !allowed.equalsIgnoreCase("true")) {
+            return Optional.of("its annotation " + Marks.ALLOW_SURGE + " says " + Text.oneLine(allowed, 20));
+        }
+        if (deployment.recreates()) {
             return Optional.of("its Deployment's strategy is Recreate, so two copies must not run");
         }
-        if (deployment.get().rollingOut()) {
-            return Optional.of("a rollout of its Deployment is under way");
+        List<PodVolumes.EmptyDir> data = EmptyDirs.withData(pod);
+        if (allowed.isEmpty() && !data.isEmpty()) {
+            return Optional.of("an empty copy would serve beside its data (" + EmptyDirs.describe(data)
+                    + "), unless its Deployment is annotated " + Marks.ALLOW_SURGE + "=true");
         }
         return Pacing.exclusiveClaim(pod.namespace(), pod.spec().storage().claims(), cluster)
-                .map(claim -> "its claim " + claim + " is ReadWriteOnce")
-                .or(() -> selectorOnHash(pod, cluster).map(ref -> ref + " selects on the label " + Marks.TEMPLATE_HASH))
-                .or(() -> budgetObstacle(pod, cluster))
-                .or(() -> Replacement.of(pod, cluster).flatMap(next -> noRoom(next, context, closed)));
+                .map(claim -> "its claim " + claim + " is ReadWriteOnce");
     }
 
     private static Optional<Ref> selectorOnHash(Pod pod, Snapshot cluster) {
@@ -82,7 +128,7 @@ public final class SurgeRules {
                 : Optional.of(pdb.budget().ref() + " would refuse even with one more healthy pod");
     }
 
-    private static Optional<String> noRoom(Replacement next, DrainContext context, Predicate<Node> closed) {
+    private static Optional<String> noRoom(Pod old, Replacement next, DrainContext context, Predicate<Node> closed) {
         Pod extra = next.pod().renamed(next.pod().name() + "-surge");
         return NamespaceQuotas.of(context.cluster(), extra.namespace(), context.now()).refusals(extra.spec()).stream()
                 .findFirst()
@@ -90,7 +136,10 @@ public final class SurgeRules {
                 .or(() -> {
                     SchedulingResult scheduled = new Scheduler(
                                     context.cluster(), closed, any -> false, Selector.NOTHING, new NodeResourcesCache())
-                            .place(new Replacement(extra, next.pinnedTo()), 1, context.cluster());
+                            .place(
+                                    new Replacement(extra, next.pinnedTo()),
+                                    1,
+                                    context.cluster().with(Pod.KIND, whileSurging(old)));
                     return scheduled.node().isEmpty()
                             ? Optional.of("no node has room for one more: " + scheduled.why())
                             : Optional.empty();

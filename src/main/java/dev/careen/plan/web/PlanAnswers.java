@@ -1,9 +1,11 @@
 package dev.careen.plan.web;
 
 import dev.careen.kube.meta.Resource;
+import dev.careen.plan.result.Finding;
 import dev.careen.web.auth.Caller;
 import dev.careen.web.request.PlainText;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -21,6 +23,10 @@ public final class PlanAnswers {
         if (!caller.may("create", Resource.MAINTENANCES)) {
             caller.require("list", Resource.PODS);
         }
+    }
+
+    public static Predicate<Finding.Restriction> rightsOf(Caller caller) {
+        return right -> caller.may(right.verb(), right.resource(), right.namespace());
     }
 
     /** The declared type is that of the JSON, which is what the OpenAPI document describes. */

@@ -48,7 +48,7 @@ class PlanRestController {
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
         DrainOptions options = DrainOptions.of(body);
-        return answer(planners.current().plan(options), details, request);
+        return answer(planners.plan(options).shownTo(PlanAnswers.rightsOf(caller)), details, request);
     }
 
     @GetMapping("/nodes/{name}/plan")
@@ -60,7 +60,10 @@ class PlanRestController {
             @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
-        return answer(planners.current().planAlone(name), details, request);
+        return answer(
+                planners.plan(DrainOptions.of(DrainSpec.ofNode(name))).shownTo(PlanAnswers.rightsOf(caller)),
+                details,
+                request);
     }
 
     @GetMapping("/drainability")
@@ -71,12 +74,18 @@ class PlanRestController {
             @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
-        Planner planner = planners.current();
-        Page<NodeCheck> page = paging.page(
-                planner.cluster().known(Node.KIND).all().stream(),
-                Node::name,
-                node -> new NodeCheck(
-                        node.name(), planner.planAlone(node.name()).findings()));
+        Planner unprobed = planners.current();
+        Page<Node> nodes = paging.page(unprobed.cluster().known(Node.KIND).all().stream(), Node::name, node -> node);
+        Planner planner = planners.forVerdicts(unprobed, nodes.items());
+        Page<NodeCheck> page = new Page<>(
+                nodes.items().stream()
+                        .map(node -> new NodeCheck(
+                                node.name(),
+                                planner.planAlone(node.name())
+                                        .shownTo(PlanAnswers.rightsOf(caller))
+                                        .findings()))
+                        .toList(),
+                nodes.next());
         String more = page.next() == null ? "" : "More nodes follow. Add ?continue=" + page.next() + "\n";
         return PlanAnswers.answer(
                 request,

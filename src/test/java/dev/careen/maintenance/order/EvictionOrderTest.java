@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.FailedCreate;
+import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PreDrainState;
 import dev.careen.plan.TestCluster;
@@ -95,6 +97,10 @@ class EvictionOrderTest {
         return sketch.pod(name, node, Stream.concat(own, Arrays.stream(more)).toArray());
     }
 
+    private static TestCluster members(TestCluster cluster, String on) {
+        return cluster.workload(Workload.STATEFUL_SETS, "db", on, "{}");
+    }
+
     private static String rank(String name) {
         return "spec: {priorityClassName: system-" + name + "-critical}";
     }
@@ -144,6 +150,62 @@ class EvictionOrderTest {
                         s -> s.web("aa", TestCluster.cpu("5")),
                         s -> podOf(s, "web-0", 'B', unschedulable),
                         "web-1:EVICT"),
+                row("members leave one at a time", "{}", s -> members(s, "aab"), s -> s, "db-0:EVICT db-1:WAIT"),
+                row(
+                        "also from several nodes",
+                        "{nodes: [a, b], maxUnavailable: 2}",
+                        s -> members(s.node("c", "{}"), "abc"),
+                        s -> s,
+                        "db-0:EVICT db-1:WAIT"),
+                row(
+                        "each once the last is Ready again",
+                        "{}",
+                        s -> members(s, "aab"),
+                        s -> members(s, "Bab"),
+                        "db-1:WAIT"),
+                row("and no later", "{}", s -> members(s, "aab"), s -> members(s, "bab"), "db-1:EVICT"),
+                row("one that was down before holds no other", "{}", s -> members(s, "abbbB"), s -> s, "db-0:EVICT"),
+                row(
+                        "no further pod follows a replacement that cannot start",
+                        "{}",
+                        s -> s.web("aab"),
+                        s -> podOf(
+                                s,
+                                "web-0",
+                                'B',
+                                "status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}"),
+                        "web-1:WAIT"),
+                row(
+                        "or one that is refused",
+                        "{}",
+                        s -> s.web("aab"),
+                        s -> s.remove(Pod.KIND, "web-0")
+                                .add(FailedCreate.KIND, "e", "{involvedObject: {uid: web-v1}, message: refused}"),
+                        "web-1:WAIT"),
+                row(
+                        "but one that is only starting holds none",
+                        "{}",
+                        s -> s.web("aab"),
+                        s -> podOf(s, "web-0", 'B'),
+                        "web-1:EVICT"),
+                row(
+                        "a last ready pod surges with no Service or budget",
+                        "surge: true",
+                        s -> s.web("a"),
+                        s -> s,
+                        "web-0:SURGE"),
+                row(
+                        "and waits for a rollout",
+                        "surge: true",
+                        s -> s.web("a"),
+                        s -> s.add(Workload.DEPLOYMENTS, "web", "status: {replicas: 2, updatedReplicas: 1}"),
+                        "web-0:WAIT"),
+                row(
+                        "an exception lets a bare pod go",
+                        "exceptions: [{code: UNMANAGED_POD, namespace: shop, workload: x}]",
+                        s -> s,
+                        s -> s.pod("x", 'a').pod("z", 'a'),
+                        "x:EVICT z:WAIT"),
                 row("a lone ready replica is not paced", "{}", s -> s.web("aB"), s -> s, "web-0:EVICT"),
                 row("a bare pod that came after the plan", "{}", s -> s, s -> s.pod("late", 'a'), "late:WAIT"),
                 row(

@@ -1,9 +1,10 @@
 package dev.careen.plan.simulation;
 
+import static dev.careen.plan.PlanRows.asked;
+import static dev.careen.plan.PlanRows.note;
+import static dev.careen.plan.PlanRows.row;
 import static dev.careen.plan.TestCluster.cpu;
 import static dev.careen.plan.TestCluster.ownedBy;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.node.Node;
@@ -15,10 +16,7 @@ import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.plan.TestCluster;
-import dev.careen.plan.result.Plan;
-import dev.careen.plan.result.PlanText;
 import dev.careen.quota.model.LimitRange;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -39,28 +37,6 @@ class ChecksTest {
     private static final String SPREAD =
             "spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}%s}]}";
     private static final String PORT = "spec: {containers: [{name: main, ports: [{hostPort: 80%s}]}]}";
-
-    private static DynamicTest row(String name, UnaryOperator<TestCluster> cluster, String findings, String... words) {
-        return asked(name, "{}", cluster, findings, words);
-    }
-
-    private static DynamicTest asked(
-            String name, String request, UnaryOperator<TestCluster> cluster, String findings, String... words) {
-        return DynamicTest.dynamicTest(name, () -> {
-            Plan plan = cluster.apply(new TestCluster()).plan(request);
-            String text = PlanText.of(plan).replaceAll("\\s+", " ");
-            assertThat(plan.findings().stream()
-                            .map(each -> each.severity().name().charAt(0) + ":" + each.code())
-                            .collect(joining(" ")))
-                    .as(text)
-                    .isEqualTo(findings);
-            assertThat(words).allSatisfy(word -> assertThat(text).contains(word));
-        });
-    }
-
-    private static String note(String key, String value) {
-        return "metadata: {annotations: {%s: '%s'}}".formatted(key, value);
-    }
 
     private static TestCluster ranked(TestCluster sketch, String policy) {
         return sketch.put(
@@ -93,7 +69,7 @@ class ChecksTest {
                         "another project's DaemonSet",
                         s -> s.pod("agent", 'a', ownedBy("example.com/v1", "DaemonSet", "x")),
                         "",
-                        "EVICT"),
+                        "STAY"),
                 row("emptyDirs, folded", s -> s.web("aaa", SCRATCH), "B:LOCAL_DATA", "tmp, cache", "2 more pods"),
                 row(
                         "one of them waived",
@@ -238,7 +214,7 @@ class ChecksTest {
                         "one that deleteAfter passes protects nothing",
                         "{deleteAfter: 1m, accept: [BUDGET_NEVER_ALLOWS]}",
                         s -> s.web("a").service("web").budget("web", "minAvailable: 1", 1, 1, 1),
-                        "W:SERVICE_OUTAGE I:BUDGET_NEVER_ALLOWS"),
+                        "W:BUDGET_NEVER_ALLOWS W:SERVICE_OUTAGE"),
                 row(
                         "an operator sees evictions",
                         s -> s.web("a")
@@ -288,13 +264,13 @@ class ChecksTest {
                 row(
                         "a deleted runtime class",
                         s -> s.web("a", "spec: {runtimeClassName: gone}"),
-                        "W:UNMODELLED",
+                        "B:REFERENCE_MISSING",
                         "RuntimeClass gone"),
                 row(
                         "an ordered StatefulSet behind a sick pod",
                         s -> s.workload(
                                 Workload.STATEFUL_SETS, "db", "Ba", "spec: {podManagementPolicy: OrderedReady}"),
-                        "W:UNMODELLED",
+                        "W:REPLACEMENT_UNHEALTHY",
                         "db-0"),
                 row(
                         "or before it",
@@ -308,7 +284,7 @@ class ChecksTest {
                                 "web",
                                 "a",
                                 "status: {conditions: [{type: ReplicaFailure, status: 'True', message: PodSecurity}]}"),
-                        "W:UNMODELLED",
+                        "W:REPLACEMENT_UNHEALTHY",
                         "PodSecurity"),
                 row(
                         "a forged surge mark",
@@ -390,7 +366,8 @@ class ChecksTest {
                         s -> s.node("c", "{}")
                                 .deployment("filler", "bc", cpu("2"))
                                 .deployment("big", "a", cpu("2"))
-                                .web("aa", cpu("1")),
+                                .deployment("api", "a", cpu("1"))
+                                .web("a", cpu("1")),
                         "W:UNMODELLED",
                         "order"),
                 row(
@@ -564,7 +541,7 @@ class ChecksTest {
                         s -> s.web("a")
                                 .service("web")
                                 .add(Workload.DEPLOYMENTS, "web", "status: {replicas: 2, updatedReplicas: 1}"),
-                        stands,
+                        "B:SURGE_NOT_POSSIBLE W:SERVICE_OUTAGE",
                         "rollout"),
                 asked(
                         "ReadWriteOnce",
@@ -603,7 +580,7 @@ class ChecksTest {
                         "",
                         "a (batch 1)",
                         "b (batch 2) EVICT shop/web-0 -> a"),
-                asked("together", "{nodes: [a, b], maxUnavailable: 2}", s -> s.web("ab"), "B:NO_PLACE B:NO_PLACE"),
+                asked("together", "{nodes: [a, b], maxUnavailable: 2}", s -> s.web("ab"), "B:NO_PLACE", "on a, b"),
                 asked(
                         "a queued node is a last resort",
                         "nodes: [a, b]",
@@ -616,6 +593,7 @@ class ChecksTest {
                         "an outage follows the pod",
                         "nodes: [a, b]",
                         s -> s.web("a").service("web"),
-                        "W:SERVICE_OUTAGE W:SERVICE_OUTAGE"));
+                        "W:SERVICE_OUTAGE",
+                        "on a, b"));
     }
 }

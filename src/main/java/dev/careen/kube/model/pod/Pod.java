@@ -10,6 +10,7 @@ import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,6 +105,10 @@ public record Pod(
 
     public Pod on(String otherNode) {
         return new Pod(meta, otherNode, spec, status, surge, createdOnNode);
+    }
+
+    public Pod terminating(Instant since) {
+        return new Pod(meta.deletedAt(since), node, spec, status, surge, createdOnNode);
     }
 
     public Pod with(PodStatus other) {

@@ -55,9 +55,15 @@ public record PodVolumes(
     }
 
     public List<String> claims() {
-        return claimsByVolume.isEmpty()
-                ? List.of()
-                : claimsByVolume.values().stream().sorted().toList();
+        return claimsByVolume.isEmpty() ? List.of() : claimsBesides(List.of());
+    }
+
+    public List<String> claimsBesides(List<String> volumes) {
+        return claimsByVolume.entrySet().stream()
+                .filter(each -> !volumes.contains(each.getKey()))
+                .map(Map.Entry::getValue)
+                .sorted()
+                .toList();
     }
 
     /** As a StatefulSet's controller adds them: a claim template replaces a volume of the same name. */

@@ -1,13 +1,20 @@
 package dev.careen.plan.check.admission;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
-import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.Outage;
+import dev.careen.util.Text;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A webhook that loses its last backend refuses everything, or checks nothing, until that is back. */
@@ -15,40 +22,47 @@ public final class LastWebhookBackendCheck implements Check {
     @Override
     public Stream<Finding> inspect(Batch batch) {
         return batch.outages().stream()
-                .flatMap(outage -> batch.context()
+                .flatMap(outage -> batch
+                        .context()
                         .webhooks()
                         .all()
                         .filter(webhook -> outage.service().equals(webhook.service()))
-                        .flatMap(webhook -> batch.backendsOf(outage)
-                                .map(move -> batch.unlessPrevented(outage, finding(webhook, outage, move, batch)))));
+                        .collect(groupingBy(Webhook::failsClosed, TreeMap::new, Collectors.toList()))
+                        .values()
+                        .stream()
+                        .flatMap(alike -> outage.backends().stream()
+                                .map(backend ->
+                                        batch.unlessPrevented(outage, finding(alike, outage, backend, batch)))));
     }
 
-    /** Whether every backend's replacement needs the webhook itself. */
-    static boolean needsItself(Webhook webhook, Outage outage, DrainContext context) {
-        return outage.backends().stream().allMatch(pod -> context.admitsReplacementOf(webhook, pod));
-    }
-
-    private static Finding finding(Webhook webhook, Outage outage, Move move, Batch batch) {
-        String loss = "The webhook " + webhook.name() + " loses every ready backend of " + outage.service();
-        String remedy = move.orSurge("Run a backend of " + outage.service() + " on another node");
-        if (!webhook.failsClosed()) {
+    /** The webhooks behind one Service that fail the same way share a finding. */
+    private static Finding finding(List<Webhook> alike, Outage outage, Pod backend, Batch batch) {
+        Ref subject = alike.get(0).ref();
+        String loss = "The webhook "
+                + Text.some(alike.stream().map(Webhook::name).distinct().toList()) + " loses every ready backend of "
+                + outage.service();
+        String remedy = batch.remedyForLosing(backend, "Run a backend of " + outage.service() + " on another node");
+        if (!alike.get(0).failsClosed()) {
             return FindingCode.WEBHOOK_BYPASSED.about(
-                    move.pod(), webhook.ref(), loss + ". It fails open, so requests pass unchecked meanwhile.", remedy);
+                    backend, subject, loss + ". It fails open, so requests pass unchecked meanwhile.", remedy);
         }
-        if (webhook.matchConditions().isEmpty() && needsItself(webhook, outage, batch.context())) {
+        if (alike.stream().anyMatch(webhook -> needsItself(webhook, outage, batch.context()))) {
             return FindingCode.WEBHOOK_LAST_BACKEND.about(
-                    move.pod(),
-                    webhook.ref(),
+                    backend,
+                    subject,
                     loss
                             + ". It fails closed and must admit that backend's own replacement, so it would never come back.",
                     remedy);
         }
         return FindingCode.WEBHOOK_LAST_BACKEND
-                .about(
-                        move.pod(),
-                        webhook.ref(),
-                        loss + ". It fails closed, so what it checks is refused meanwhile.",
-                        remedy)
+                .about(backend, subject, loss + ". It fails closed, so what it checks is refused meanwhile.", remedy)
                 .asWarning();
+    }
+
+    /** A backend that stays on its node starts again with it, and is not created anew. */
+    private static boolean needsItself(Webhook webhook, Outage outage, DrainContext context) {
+        return webhook.matchConditions().isEmpty()
+                && outage.backends().stream()
+                        .allMatch(pod -> context.leaving().test(pod) && context.admitsReplacementOf(webhook, pod));
     }
 }

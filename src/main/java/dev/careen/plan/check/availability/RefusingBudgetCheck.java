@@ -8,6 +8,7 @@ import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.OperatorPods;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.util.Text;
 import java.util.Optional;
@@ -20,13 +21,16 @@ public final class RefusingBudgetCheck implements Check.OfMove {
         return switch (move.pdb().answer()) {
             case NEVER -> Stream.of(move.unlessSurged(never(move, batch)));
             case EXHAUSTED -> Stream.of(move.unlessSurged(exhausted(move)));
-            case ALLOWS -> spentForGood(move, batch);
+            case ALLOWS -> move.budgetSpent() ? Stream.of(spent(move, batch)) : Stream.empty();
             case OVERLAP -> Stream.empty();
         };
     }
 
     private static Finding never(Move move, Batch batch) {
         PodDisruptionBudget budget = move.pdb().budget();
+        if (OperatorPods.mayLift(budget, move.pod(), batch.cluster())) {
+            return liftedByOperator(move, budget);
+        }
         // A policy engine that sees everything moves no pods.
         Optional<Webhook> operator = batch.context()
                 .evictionWebhooks(move.pod())
@@ -55,6 +59,19 @@ public final class RefusingBudgetCheck implements Check.OfMove {
                 move.pod(), budget.ref(), PdbEvaluation.describe(budget), move.orSurge(remedy));
     }
 
+    /** Editing such a budget is no remedy, since the operator would write it again. */
+    private static Finding liftedByOperator(Move move, PodDisruptionBudget budget) {
+        String operator = budget.operator().isEmpty() ? "An operator" : "The operator of " + budget.operator();
+        return FindingCode.BUDGET_NEVER_ALLOWS
+                .about(
+                        move.pod(),
+                        budget.ref(),
+                        PdbEvaluation.describe(budget) + " " + operator
+                                + " manages it, and may lift it or move the pod once the node is cordoned.",
+                        "Make sure that the operator runs and has somewhere to move to. Leave the budget as it is: the drain retries until its timeout.")
+                .asWarning();
+    }
+
     private static Finding exhausted(Move move) {
         PodDisruptionBudget budget = move.pdb().budget();
         String remedy = move.pod().isReady()
@@ -64,27 +81,20 @@ public final class RefusingBudgetCheck implements Check.OfMove {
                 move.pod(), budget.ref(), PdbEvaluation.describe(budget), move.orSurge(remedy));
     }
 
-    /** Pods that nothing replaces use up the budget's room, and never give it back. */
-    private static Stream<Finding> spentForGood(Move move, Batch batch) {
-        if (move.pdb().budgets().isEmpty()
-                || move.pod().owner().isPresent()
-                || !move.pod().isReady()) {
-            return Stream.empty();
-        }
+    /** Pods that do not come back use up the budget's room, and never return it. */
+    private static Finding spent(Move move, Batch batch) {
         PodDisruptionBudget budget = move.pdb().budget();
-        long lost = batch.evicted()
-                .filter(other -> other.pod().owner().isEmpty()
-                        && other.pod().isReady()
-                        && other.pdb().budgets().contains(budget))
-                .count();
-        String message = "%s allows %s, but %d pods leave that nothing replaces."
-                .formatted(budget.ref(), Text.count(budget.allowed(), "disruption"), lost);
-        return lost <= budget.allowed()
-                ? Stream.empty()
-                : Stream.of(FindingCode.BUDGET_NEVER_ALLOWS.about(
-                        move.pod(),
-                        budget.ref(),
-                        message,
-                        "Start their successors on another node first, or relax the budget."));
+        String message =
+                "%s allows %s. Pods that do not come back use that up before %s can leave, so the drain would hang."
+                        .formatted(
+                                budget.ref(),
+                                Text.count(budget.allowed(), "disruption"),
+                                move.pod().ref());
+        Finding finding = FindingCode.BUDGET_NEVER_ALLOWS.about(
+                move.pod(),
+                budget.ref(),
+                message,
+                "See that their successors can run on another node, or relax the budget.");
+        return OperatorPods.mayLift(budget, move.pod(), batch.cluster()) ? finding.asWarning() : finding;
     }
 }

@@ -30,12 +30,7 @@ public final class NotesCheck implements Check {
                     move.pod().ref() + " is left to finish.",
                     "Choose a timeout that is long enough for it."));
         }
-        if (move.surge().requested() && !move.surge().obstacle().isEmpty()) {
-            return Stream.of(move.finding(
-                    FindingCode.SURGE_NOT_POSSIBLE,
-                    move.pod().ref() + " cannot surge: " + move.surge().obstacle() + ".",
-                    "It is evicted in the ordinary way, so its other findings stand."));
-        }
+
         return Stream.empty();
     }
 }

@@ -14,6 +14,7 @@ public final class NoPlaceCheck implements Check.OfMove {
     public Stream<Finding> inspect(Move move, Batch batch) {
         SchedulingResult scheduled = move.scheduled();
         if (move.replacement().isEmpty()
+                || !move.created()
                 || !scheduled.node().isEmpty()
                 || scheduled.mayReturn()
                 || hasOwnScheduler(move)) {

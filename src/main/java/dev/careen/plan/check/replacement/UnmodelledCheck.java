@@ -22,8 +22,10 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
+import dev.careen.plan.probe.ProbeResult;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.Probes;
 import dev.careen.plan.rules.Replacement;
 import dev.careen.quota.model.LimitRange;
 import dev.careen.quota.model.ResourceQuota;
@@ -34,6 +36,8 @@ import java.util.stream.Stream;
 
 /** Names whatever decides the outcome and is not simulated, so that a plan is never SAFE by ignorance. */
 public final class UnmodelledCheck implements Check {
+    public static final String MAKE_ROOM = "Add or free a node, so that the order no longer matters.";
+
     private static final List<Kind<?>> ALWAYS_MATTER = List.of(
             PodDisruptionBudget.KIND,
             Service.KIND,
@@ -98,8 +102,12 @@ public final class UnmodelledCheck implements Check {
                         .filter(claim -> claim.volume().isEmpty())
                         .isPresent())
                 .forEach(name -> causes.add("where the claim " + name + " can be bound"));
-        if (batch.packing().orderDependent().contains(move.key())) {
-            causes.add("the order in which the replacements reach the scheduler, as room is tight");
+        if (causes.isEmpty() && batch.orderDependent().contains(move.key())) {
+            return Stream.of(move.finding(
+                    FindingCode.UNMODELLED,
+                    "Room is tight: whether the replacement of " + move.pod().ref()
+                            + " finds a free place depends on the order in which pods reach the scheduler.",
+                    MAKE_ROOM));
         }
         return causes.isEmpty()
                 ? Stream.empty()
@@ -114,24 +122,33 @@ public final class UnmodelledCheck implements Check {
         String unknown;
         if (Endpoints.backendsOf(webhook, batch.cluster()).isEmpty()) {
             unknown = "Careen cannot trace it to any backend";
-        } else if (!webhook.matchConditions().isEmpty() && losesBackends(webhook, batch)) {
+        } else if (!webhook.matchConditions().isEmpty()
+                && (Endpoints.isDown(webhook, batch.cluster()) || losesLastBackend(webhook, batch))) {
             unknown = "it is or will be without a backend, and its match conditions ("
                     + Text.some(webhook.matchConditions()) + ") decide whether that matters";
         } else {
             return Stream.empty();
         }
         return batch.evicted()
-                .filter(move -> batch.context().isAskedAbout(webhook, move.pod()))
+                .filter(move -> batch.context().isAskedAbout(webhook, move.pod())
+                        && (losesLastBackend(webhook, batch) || !wasAnswered(move, batch)))
                 .map(move -> FindingCode.UNMODELLED.about(
                         move.pod(),
                         webhook.ref(),
                         "The webhook " + webhook.name() + " fails closed and may have to admit the move of "
                                 + move.pod().ref() + ", but " + unknown + ".",
-                        "Check by hand that " + webhook.name() + " answers, or is not asked, while the node is out."));
+                        "Check by hand that it answers, or is not asked, while the node is out."));
     }
 
-    private static boolean losesBackends(Webhook webhook, Batch batch) {
-        return Endpoints.isDown(webhook, batch.cluster())
-                || batch.outages().stream().anyMatch(outage -> outage.service().equals(webhook.service()));
+    /** A dry run shows what the webhook says now, wherever it runs and whatever its conditions. */
+    private static boolean wasAnswered(Move move, Batch batch) {
+        return Stream.concat(
+                        Stream.of(Probes.ofEviction(move.pod())),
+                        move.replacement().stream().map(any -> Probes.ofReplacement(move.pod(), batch.cluster())))
+                .noneMatch(probe -> batch.context().probes().of(probe).is(ProbeResult.Outcome.UNCHECKED));
+    }
+
+    private static boolean losesLastBackend(Webhook webhook, Batch batch) {
+        return batch.outages().stream().anyMatch(outage -> outage.service().equals(webhook.service()));
     }
 }

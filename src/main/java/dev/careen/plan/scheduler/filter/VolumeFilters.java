@@ -29,6 +29,7 @@ public final class VolumeFilters {
         Table<PersistentVolumeClaim> claims = cluster.of(PersistentVolumeClaim.KIND);
         return Filter.all(pod.spec().storage().claims().stream()
                 .<Filter>map(name -> claims.isKnown()
+                                && !isMembersOwn(name, pod)
                                 && claims.find(pod.namespace(), name)
                                         .filter(claim -> !claim.meta().isTerminating())
                                         .isEmpty()
@@ -37,6 +38,14 @@ public final class VolumeFilters {
                                 .map(volume -> reach(name, volume))
                                 .orElse(Filter.PASS))
                 .toArray(Filter[]::new));
+    }
+
+    /** A StatefulSet creates its members' claims again, under the member's name. */
+    public static boolean isMembersOwn(String claim, Pod pod) {
+        return claim.endsWith("-" + pod.name())
+                && pod.owner()
+                        .filter(owner -> owner.kind().equals("StatefulSet"))
+                        .isPresent();
     }
 
     private static Filter reach(String claim, PersistentVolume volume) {

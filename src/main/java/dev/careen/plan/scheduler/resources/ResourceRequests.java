@@ -40,7 +40,7 @@ public record ResourceRequests(long cpu, long memory, long slots, Map<String, Lo
         return OF_NODES.get(node.allocatable());
     }
 
-    ResourceRequests plus(ResourceRequests other) {
+    public ResourceRequests plus(ResourceRequests other) {
         Map<String, Long> sum = others;
         if (!other.others.isEmpty()) {
             sum = new HashMap<>(others);

@@ -1,0 +1,92 @@
+package dev.careen.plan.simulation;
+
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.model.namespace.MetadataKinds;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PodReferences;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Move;
+import dev.careen.plan.probe.ProbeResult;
+import dev.careen.plan.rules.Probes;
+import dev.careen.plan.rules.TemplateSource;
+import dev.careen.util.Text;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Collects what a plan takes on trust. Each is said only in a plan that depends on it. */
+final class Assumptions {
+    private final Map<String, Set<String>> notAsked = new TreeMap<>();
+    private final Set<String> unknownOwners = new TreeSet<>();
+    private final Set<String> sentences = new LinkedHashSet<>();
+
+    void note(BatchSimulation.Result result) {
+        Batch batch = result.batch();
+        Snapshot cluster = batch.cluster();
+        for (Move move : batch.evicted().filter(each -> each.pod().isActive()).toList()) {
+            ProbeResult answer = batch.context()
+                    .probes()
+                    .of(
+                            move.replacement().isPresent()
+                                    ? Probes.ofReplacement(move.pod(), cluster)
+                                    : Probes.ofEviction(move.pod()));
+            if (answer.is(ProbeResult.Outcome.UNCHECKED) || answer.is(ProbeResult.Outcome.UNANSWERED)) {
+                notAsked.computeIfAbsent(answer.message(), any -> new HashSet<>())
+                        .add(move.subject().key());
+            } else {
+                sentences.add("That admission answers a controller as it answered Careen's dry runs.");
+            }
+            move.replacement()
+                    .ifPresent(next -> noteReplacement(move, next.pod().spec().references(), cluster));
+        }
+        if (result.outcome().tight()) {
+            sentences.add(
+                    "That the scheduler scores nodes as it does by default, and no pod's preference changes where another fits.");
+        }
+        if (cluster.of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).size() > BatchSimulation.MOST_PENDING) {
+            sentences.add("That Pending pods beyond the first " + BatchSimulation.MOST_PENDING + " take no room.");
+        }
+    }
+
+    private void noteReplacement(Move move, PodReferences references, Snapshot cluster) {
+        sentences.add("That a replacement can pull its images and becomes Ready, where no other pod shows otherwise.");
+        noteReferences("Secrets", !references.secrets().isEmpty(), cluster.of(MetadataKinds.SECRETS));
+        noteReferences("ConfigMaps", !references.configMaps().isEmpty(), cluster.of(MetadataKinds.CONFIG_MAPS));
+        if (!references.serviceAccount().equals("default")
+                && !cluster.of(MetadataKinds.SERVICE_ACCOUNTS).isKnown()) {
+            sentences.add("That the ServiceAccounts which replacements need exist: they cannot be listed.");
+        }
+        if (TemplateSource.of(move.pod(), cluster).isEmpty()) {
+            unknownOwners.add(move.subject().toString());
+        }
+    }
+
+    private void noteReferences(String kind, boolean needed, Table<ObjectMeta> objects) {
+        if (needed) {
+            sentences.add(
+                    objects.isKnown()
+                            ? "That Secrets and ConfigMaps hold the keys that pods use: their contents are never read."
+                            : "That the " + kind + " which replacements need exist: they cannot be listed.");
+        }
+    }
+
+    List<String> sentences() {
+        Stream<String> admission = notAsked.entrySet().stream()
+                .limit(3)
+                .map(each -> "That admission lets " + Text.count(each.getValue().size(), "workload")
+                        + " move, and adds only what the running pods show: " + each.getKey() + ".");
+        Stream<String> owners = Stream.of("That each replacement is like the running pod, and is made at all, for "
+                        + Text.some(unknownOwners) + ".")
+                .filter(any -> !unknownOwners.isEmpty());
+        return Stream.of(admission, owners, sentences.stream())
+                .flatMap(each -> each)
+                .toList();
+    }
+}

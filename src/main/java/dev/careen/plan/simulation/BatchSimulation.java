@@ -1,0 +1,217 @@
+package dev.careen.plan.simulation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Move;
+import dev.careen.plan.probe.ProbeResult;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Outage;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.rules.Probes;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.rules.Replicas;
+import dev.careen.plan.scheduler.Scheduler;
+import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.surge.SurgeObstacle;
+import dev.careen.plan.surge.SurgeRules;
+import dev.careen.quota.admission.NamespaceQuotas;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The drain of nodes that are out together: what becomes of each pod, and what the checks find in that. */
+final class BatchSimulation {
+    /**
+     * How it went.
+     *
+     * @param findings before any is accepted
+     * @param strandedBy by pod, why its replacement will not run
+     */
+    record Result(
+            Batch batch,
+            BatchOutcome outcome,
+            List<Finding> findings,
+            Map<String, List<FindingCode>> strandedBy,
+            Map<String, NamespaceQuotas> quotas) {}
+
+    /** Bounds the work on a cluster with a long queue of Pending pods. */
+    static final int MOST_PENDING = 100;
+
+    private final List<Node> nodes;
+    private final DrainOptions options;
+    private final DrainContext context;
+    private final Scheduler scheduler;
+    private final Function<String, NamespaceQuotas> quotasBefore;
+    private final Predicate<Node> draining;
+    private final List<Pod> leaving;
+    private final List<Outage> outages;
+
+    BatchSimulation(
+            List<Node> nodes,
+            DrainOptions options,
+            DrainContext context,
+            Scheduler scheduler,
+            Function<String, NamespaceQuotas> quotasBefore) {
+        Set<String> names = nodes.stream().map(Node::name).collect(toSet());
+        List<Pod> present = nodes.stream()
+                .flatMap(node -> context.podsOn(node.name()).stream())
+                .toList();
+        this.nodes = nodes;
+        this.options = options;
+        this.context = context;
+        this.scheduler = scheduler;
+        this.quotasBefore = quotasBefore;
+        this.draining = node -> names.contains(node.name());
+        this.leaving = present.stream().filter(context.leaving()).toList();
+        // A node is drained in order to be switched off, which stops the pods that stay as well.
+        this.outages = Outage.among(
+                present,
+                context,
+                context.leaving()
+                        .or(pod -> names.contains(pod.node()) && DrainContext.staysWithNode(pod, context.cluster())));
+    }
+
+    /** A replacement that is refused takes no room and never gives its budget back, so the drain is then played again. */
+    Result run() {
+        Result first = run(Set.of());
+        Set<String> neverCreated = first.strandedBy().entrySet().stream()
+                .filter(each -> each.getValue().stream().anyMatch(code -> code != FindingCode.NO_PLACE))
+                .map(Map.Entry::getKey)
+                .collect(toSet());
+        if (neverCreated.isEmpty()) {
+            return first;
+        }
+        Result second = run(neverCreated);
+        Stream<Finding> alsoNoPlace = first.findings().stream()
+                .filter(finding -> finding.code() == FindingCode.NO_PLACE && neverCreated.containsAll(finding.pods()));
+        return new Result(
+                second.batch(),
+                second.outcome(),
+                Stream.concat(second.findings().stream(), alsoNoPlace).toList(),
+                second.strandedBy(),
+                second.quotas());
+    }
+
+    private Result run(Set<String> neverCreated) {
+        Map<String, NamespaceQuotas> quotas = new HashMap<>();
+        leaving.forEach(pod -> quotas.put(
+                pod.namespace(),
+                quotas.computeIfAbsent(pod.namespace(), quotasBefore).without(pod)));
+        List<Move> planned = leaving.stream()
+                .map(pod -> moveOf(pod, !neverCreated.contains(pod.meta().key()), quotas))
+                .toList();
+        List<Departure> departures = planned.stream()
+                .map(move -> Departure.of(
+                        move.pod(),
+                        move.replacement().filter(any -> move.created()).orElse(null),
+                        move.pdb(),
+                        move.surge().happens(),
+                        context))
+                .toList();
+        BatchOutcome outcome = BatchOutcome.of(context, scheduler, departures, pending());
+        List<Move> moves = planned.stream()
+                .map(move -> new Move(
+                        move.pod(),
+                        move.subject(),
+                        move.pdb(),
+                        move.replacement(),
+                        move.refusals(),
+                        move.created(),
+                        outcome.resultOf(move.pod()),
+                        move.surge(),
+                        outcome.budgetSpent().contains(move.key())))
+                .toList();
+        var batch = new Batch(nodes, options, context, moves, outages, outcome.orderDependent());
+        List<Finding> findings = Checks.inspect(batch);
+        return new Result(batch, outcome, findings, strandedBy(findings), quotas);
+    }
+
+    private Move moveOf(Pod pod, boolean created, Map<String, NamespaceQuotas> quotas) {
+        Snapshot cluster = context.cluster();
+        Optional<Replacement> next = context.replacementOf(pod).filter(any -> !DrainContext.awaitsCompletion(pod));
+        PdbEvaluation pdb = PdbEvaluation.of(pod, cluster);
+        NamespaceQuotas usage = requireNonNull(quotas.get(pod.namespace()));
+        List<NamespaceQuotas.Refusal> refusals = next.map(
+                        replacement -> usage.refusals(replacement.pod().spec()))
+                .orElse(List.of());
+        next.filter(any -> refusals.isEmpty())
+                .ifPresent(replacement ->
+                        quotas.put(pod.namespace(), usage.with(replacement.pod().spec())));
+        boolean helps = next.isPresent()
+                && (SurgeRules.helps(pod, pdb, outages, context)
+                        || (options.surge() && SurgeRules.isLastReadyOfDeployment(pod, cluster)));
+        Move.Surge surge = helps ? new Move.Surge(true, obstacle(pod, created), options.surge()) : Move.Surge.NEEDLESS;
+        return new Move(
+                pod,
+                Replicas.subjectOf(pod, cluster),
+                pdb,
+                next,
+                refusals,
+                created,
+                SchedulingResult.NONE,
+                surge,
+                false);
+    }
+
+    /** A webhook that must admit its own backend is the one refusal that surge itself prevents. */
+    private @Nullable SurgeObstacle obstacle(Pod pod, boolean created) {
+        return SurgeRules.obstacle(pod, context, draining)
+                .or(() -> Optional.of(new SurgeObstacle(SurgeObstacle.Cause.BY_DESIGN, "its replacement would not run"))
+                        .filter(any -> !created && options.surge()))
+                .orElse(null);
+    }
+
+    /** One that the scheduler has refused gets another chance only if its place depends on the pods that move. */
+    private List<Pod> pending() {
+        return context.cluster().of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).stream()
+                .filter(pod -> !leaving.isEmpty() && pod.spec().placement().isSimulated())
+                .filter(pod -> pod.status().unschedulable().isEmpty()
+                        || leaving.stream()
+                                .anyMatch(other -> other.namespace().equals(pod.namespace())
+                                        && (pod.spec().placement().dependsOnPods()
+                                                || other.spec().placement().dependsOnPods())))
+                .limit(MOST_PENDING)
+                .toList();
+    }
+
+    private Map<String, List<FindingCode>> strandedBy(List<Finding> findings) {
+        Map<String, List<FindingCode>> stranded = new HashMap<>();
+        for (Finding finding : findings) {
+            if (finding.blocks() && finding.code().preventsReplacement()) {
+                finding.pods().stream()
+                        .filter(key -> finding.code() != FindingCode.ADMISSION_REFUSES || isReplacementRefused(key))
+                        .forEach(key -> stranded.merge(
+                                key,
+                                List.of(finding.code()),
+                                (old, more) -> Stream.concat(old.stream(), more.stream())
+                                        .distinct()
+                                        .toList()));
+            }
+        }
+        return stranded;
+    }
+
+    private boolean isReplacementRefused(String key) {
+        return context.cluster()
+                .of(Pod.KIND)
+                .find(key)
+                .filter(pod -> context.probes()
+                        .of(Probes.ofReplacement(pod, context.cluster()))
+                        .is(ProbeResult.Outcome.REFUSED))
+                .isPresent();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.careen.plan.simulation;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.EvictionWave;
+import dev.careen.plan.rules.Pacing;
+import dev.careen.plan.rules.PdbEvaluation;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.rules.Replicas;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A leaving pod, with the rules that decide when it goes. They are worked out once for all the trials of a batch.
+ *
+ * @param replacement null if none is ever created
+ * @param budget the one that its eviction draws on; null if there is none, or none can hold it
+ * @param workload the UID of its workload, or of the pod
+ * @param oneAtATime whether it waits for the workload's pod before it, as a StatefulSet's member and a surge do
+ * @param paced whether it waits while a replacement of its workload has no node
+ * @param keeper whether it stays until one of its workload's replacements runs
+ */
+record Departure(
+        Pod pod,
+        @Nullable Replacement replacement,
+        @Nullable PodDisruptionBudget budget,
+        String workload,
+        EvictionWave wave,
+        boolean surges,
+        boolean oneAtATime,
+        boolean paced,
+        boolean keeper) {
+    static Departure of(
+            Pod pod, @Nullable Replacement replacement, PdbEvaluation pdb, boolean surges, DrainContext context) {
+        Optional<Replicas> replicas = Replicas.of(pod, context.cluster());
+        boolean paced = pod.isReady() && replicas.isPresent() && Pacing.canRunBesideReplacement(pod, context.cluster());
+        boolean keeper = paced
+                && Pacing.applies(pod, context)
+                && Pacing.keeper(replicas.get(), context, any -> false)
+                        .filter(kept -> kept.uid().equals(pod.uid()))
+                        .isPresent();
+        boolean drawsOnBudget = context.budgetsHold()
+                && pod.isReady()
+                && !surges
+                && pdb.budgets().size() == 1
+                && !DrainContext.awaitsCompletion(pod);
+        return new Departure(
+                pod,
+                replacement,
+                drawsOnBudget ? pdb.budgets().get(0) : null,
+                replicas.map(found -> found.owner().uid()).orElseGet(pod::uid),
+                EvictionWave.of(pod),
+                surges,
+                surges || (paced && replicas.get().isStatefulSet()),
+                paced,
+                keeper);
+    }
+
+    String key() {
+        return pod.meta().key();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.careen.plan.check.admission;
+
+import static dev.careen.plan.PlanRows.asked;
+import static dev.careen.plan.PlanRows.row;
+import static dev.careen.plan.TestCluster.ownedBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.plan.TestCluster;
+import dev.careen.plan.probe.Probe;
+import dev.careen.plan.probe.ProbeResult;
+import dev.careen.plan.result.Plan;
+import dev.careen.sandbox.Json;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+class AdmissionCheckTest {
+    private static final ProbeResult REFUSED = ProbeResult.of(ProbeResult.Outcome.REFUSED, "the image is not signed");
+    private static final ProbeResult SILENT = ProbeResult.of(ProbeResult.Outcome.UNANSWERED, "no answer");
+    private static final String BY_URL = "clientConfig: {service: null, url: 'https://hook.invalid'}";
+    private static final String SIDECAR =
+            "spec: {containers: [{name: main}, {name: proxy, resources: {requests: {cpu: 5}}}]}";
+
+    private static String covering(String operation, String resource) {
+        return "rules: [{operations: [%s], apiGroups: [''], apiVersions: [v1], resources: [%s]}]"
+                .formatted(operation, resource);
+    }
+
+    private static TestCluster admitting(TestCluster cluster, String pod) {
+        return cluster.answering(Probe.Type.REPLACEMENT, ProbeResult.admitted(Pod.from(Json.of(pod))));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> dryRuns() {
+        return Stream.of(
+                row(
+                        "a refused replacement",
+                        s -> s.web("aa").answering(Probe.Type.REPLACEMENT, REFUSED),
+                        "B:ADMISSION_REFUSES",
+                        "replacement of Pod shop/web-0: the image is not signed."),
+                row(
+                        "a refused eviction",
+                        s -> s.web("a").answering(Probe.Type.EVICTION, REFUSED),
+                        "B:ADMISSION_REFUSES",
+                        "eviction of",
+                        "-> b"),
+                row(
+                        "refused by an operator",
+                        s -> s.web("a")
+                                .deployment("hook", "b")
+                                .webhook(covering("CREATE", "pods/eviction"))
+                                .answering(Probe.Type.EVICTION, REFUSED),
+                        "W:ADMISSION_REFUSES"),
+                row(
+                        "a cause with a code of its own is said once",
+                        s -> s.web("a", "spec: {priorityClassName: gone}").answering(Probe.Type.REPLACEMENT, REFUSED),
+                        "B:PRIORITY_CLASS_MISSING"),
+                row("an injected sidecar is placed", s -> admitting(s.web("a"), SIDECAR), "B:NO_PLACE", "lacks cpu"),
+                row(
+                        "so is an injected selector",
+                        s -> admitting(s.web("a"), "spec: {nodeSelector: {disk: ssd}}"),
+                        "B:NO_PLACE",
+                        "node selector"),
+                row(
+                        "with no dry run the running pod shows it",
+                        s -> s.web("a").pod("web-0", 'a', SIDECAR, ownedBy("apps/v1", "ReplicaSet", "web-v1")),
+                        "B:NO_PLACE",
+                        "That admission lets 1 workload move"),
+                row(
+                        "a webhook behind a URL that admits",
+                        s -> admitting(s.web("a").webhook(BY_URL), "{}"),
+                        ""),
+                row(
+                        "one that is slow",
+                        s -> s.web("a").webhook(BY_URL).answering(Probe.Type.REPLACEMENT, SILENT),
+                        "W:UNMODELLED",
+                        "not answered in time"),
+                row(
+                        "no answer and no webhook",
+                        s -> s.web("a").answering(Probe.Type.REPLACEMENT, SILENT),
+                        "",
+                        "running pods show: no answer"),
+                asked(
+                        "an accepted refusal spends the budget",
+                        "accept: [ADMISSION_REFUSES]",
+                        s -> s.web("aab")
+                                .budget("web", "maxUnavailable: 1", 3, 2, 3)
+                                .answering(Probe.Type.REPLACEMENT, REFUSED),
+                        "B:BUDGET_NEVER_ALLOWS I:ADMISSION_REFUSES"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> webhooks() {
+        return Stream.of(
+                row(
+                        "down, on deletions",
+                        s -> s.web("a").deployment("hook", "B").webhook(covering("DELETE", "pods")),
+                        "B:WEBHOOK_DOWN"),
+                row(
+                        "down, on bindings",
+                        s -> s.web("a").deployment("hook", "B").webhook(covering("CREATE", "pods/binding")),
+                        "B:WEBHOOK_DOWN"),
+                row(
+                        "down, on something else",
+                        s -> s.web("a").deployment("hook", "B").webhook(covering("CONNECT", "pods/exec")),
+                        ""),
+                row(
+                        "two behind one Service",
+                        s -> s.web("a").deployment("hook", "B").webhook().webhook("name: second.example.com"),
+                        "B:WEBHOOK_DOWN",
+                        "hook.example.com, second.example.com"),
+                row(
+                        "a last backend that stays on the node",
+                        s -> s.workload(Workload.DAEMON_SETS, "hook", "aB", "{}")
+                                .webhook(),
+                        "W:WEBHOOK_LAST_BACKEND W:SERVICE_OUTAGE"));
+    }
+
+    @Test
+    void theAnswerIsQuotedOnlyToThoseWhoCouldHaveAsked() {
+        Plan plan = new TestCluster()
+                .web("a")
+                .answering(Probe.Type.REPLACEMENT, REFUSED)
+                .plan("{}");
+
+        assertThat(plan.shownTo(right -> right.verb().equals("create")
+                                && right.namespace().equals("shop"))
+                        .toString())
+                .contains("not signed");
+        assertThat(plan.shownTo(right -> false).toString())
+                .contains("BLOCKED", "ADMISSION_REFUSES")
+                .doesNotContain("not signed");
+    }
+}

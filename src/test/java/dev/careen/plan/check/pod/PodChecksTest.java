@@ -1,0 +1,166 @@
+package dev.careen.plan.check.pod;
+
+import static dev.careen.plan.PlanRows.asked;
+import static dev.careen.plan.PlanRows.note;
+import static dev.careen.plan.PlanRows.row;
+import static dev.careen.plan.TestCluster.cpu;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.namespace.Namespace;
+import dev.careen.kube.model.storage.PersistentVolume;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.plan.TestCluster;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.Severity;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PodChecksTest {
+    private static final String CLAIM = "spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}";
+    private static final String DELETED =
+            "{metadata: {deletionTimestamp: '2026-01-01T11:00:00Z'}, spec: {volumeName: disk}}";
+    private static final String IGNORE = "{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}";
+
+    private static String mountedAt(String path) {
+        return "spec: {volumes: [{name: v, emptyDir: {}}], containers: [{name: main, volumeMounts: [{name: v, mountPath: "
+                + path + "}]}]}";
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/tmp,INFO",
+        "/var/tmp/x,INFO",
+        "/run/haproxy,INFO",
+        "/var/run/secrets,INFO",
+        "/dev/shm,INFO",
+        "/var/cache/nginx,INFO",
+        "/home/app/.cache,INFO",
+        "/app/build-cache,INFO",
+        "/sockets,INFO",
+        "/data,BLOCKER",
+        "/var/lib/temporal,BLOCKER",
+        "/runtime,BLOCKER",
+        "/app/run,BLOCKER",
+        "/cache-db,BLOCKER",
+        "/memcache,BLOCKER"
+    })
+    void anEmptyDirIsJudgedByWhereItIsMounted(String path, Severity severity) {
+        assertThat(new TestCluster().web("a", mountedAt(path)).plan("{}").findings())
+                .singleElement()
+                .returns(severity, Finding::severity)
+                .matches(finding -> finding.message().contains("v at " + path));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> data() {
+        return Stream.of(
+                asked(
+                        "a claim that is being deleted",
+                        "accept: [NO_PLACE, REFERENCE_MISSING]",
+                        s -> s.web("a", CLAIM).add(PersistentVolumeClaim.KIND, "data", DELETED),
+                        "B:DATA_LOSS I:NO_PLACE I:REFERENCE_MISSING"),
+                asked(
+                        "that another pod keeps",
+                        "accept: [NO_PLACE, REFERENCE_MISSING]",
+                        s -> s.web("ab", CLAIM).add(PersistentVolumeClaim.KIND, "data", DELETED),
+                        "I:NO_PLACE I:REFERENCE_MISSING"),
+                row(
+                        "a hostPath volume",
+                        s -> s.web("a", CLAIM)
+                                .add(PersistentVolumeClaim.KIND, "data", "spec: {volumeName: disk}")
+                                .put(PersistentVolume.KIND, "{metadata: {name: disk}, spec: {hostPath: {path: /srv}}}"),
+                        "B:LOCAL_DATA",
+                        "hostPath /srv"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> stopping() {
+        String hour = "spec: {terminationGracePeriodSeconds: 3600}";
+        return Stream.of(
+                row("a grace period of an hour", s -> s.web("a", hour), "W:OUTLASTS_TIMEOUT", "3600s", "30m"),
+                asked("with no timeout", "timeout: 0s", s -> s.web("a", hour), ""),
+                asked("or a shorter one given", "gracePeriodSeconds: 60", s -> s.web("a", hour), ""),
+                asked(
+                        "none at all",
+                        "gracePeriodSeconds: 0",
+                        s -> s.web("a").deployment("api", "a"),
+                        "W:FORCE_DELETE",
+                        "force delete"),
+                row(
+                        "a dead runtime",
+                        s -> s.web("a")
+                                .node(
+                                        "a",
+                                        "status: {conditions: [{type: Ready, status: 'False', message: 'container runtime is down'}]}"),
+                        "W:NODE_UNREACHABLE"),
+                row(
+                        "a missing network plugin",
+                        s -> s.web("a")
+                                .node(
+                                        "a",
+                                        "status: {conditions: [{type: Ready, status: 'False', message: 'container runtime network not ready'}]}"),
+                        ""));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> jobs() {
+        String policy =
+                "spec: {podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: %s, values: [42]}}, "
+                        + IGNORE + "]}}";
+        return Stream.of(
+                row(
+                        "an index with no retry",
+                        s -> s.workload(Workload.JOBS, "batch", "a", "spec: {backoffLimitPerIndex: 0}", cpu("5")),
+                        "W:JOB_INTERRUPTED",
+                        "fails an index for good"),
+                row(
+                        "an exit code rule that comes first",
+                        s -> s.workload(Workload.JOBS, "batch", "a", policy.formatted("NotIn")),
+                        "W:JOB_INTERRUPTED",
+                        "says FailJob"),
+                row(
+                        "and one that does not match",
+                        s -> s.workload(Workload.JOBS, "batch", "a", policy.formatted("In")),
+                        "W:JOB_INTERRUPTED",
+                        "does not count"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> accepting() {
+        UnaryOperator<TestCluster> two =
+                s -> s.web("a", mountedAt("/data")).deployment("cart", "a", mountedAt("/data"));
+        String exception = "exceptions: [{code: LOCAL_DATA, namespace: %s}]";
+        return Stream.of(
+                asked(
+                        "for a workload",
+                        exception.formatted("shop, workload: web"),
+                        two,
+                        "B:LOCAL_DATA I:LOCAL_DATA",
+                        "annotate Deployment shop/cart"),
+                asked("for a namespace", exception.formatted("shop"), two, "I:LOCAL_DATA I:LOCAL_DATA"),
+                asked("for another", exception.formatted("other"), two, "B:LOCAL_DATA B:LOCAL_DATA"),
+                row(
+                        "standing, on a workload",
+                        s -> two.apply(s).add(Workload.DEPLOYMENTS, "web", note(Marks.ACCEPT, "NO_PLACE, local_data")),
+                        "B:LOCAL_DATA I:LOCAL_DATA"),
+                row(
+                        "on a namespace",
+                        s -> two.apply(s)
+                                .put(
+                                        Namespace.KIND,
+                                        "{metadata: {name: shop, annotations: {careen.dev/accept: '[\"LOCAL_DATA\"]'}}, status: {phase: Active}}"),
+                        "I:LOCAL_DATA I:LOCAL_DATA"),
+                asked(
+                        "a budget's code only means waiting",
+                        "accept: [BUDGET_NEVER_ALLOWS]",
+                        s -> s.web("a").budget("web", "minAvailable: 1", 1, 1, 1),
+                        "W:BUDGET_NEVER_ALLOWS",
+                        "RISKY"));
+    }
+}
