@@ -1259,6 +1259,11 @@ components:
           description: Replaces the accepted codes
           items:
             $ref: "#/components/schemas/FindingCode"
+        exceptions:
+          type: array
+          description: Replaces the exceptions
+          items:
+            $ref: "#/components/schemas/FindingException"
     BootstrapResult:
       type: object
       properties:
@@ -1433,6 +1438,11 @@ components:
           type: string
           description: "After this long, delete what eviction could not move, budgets\
             \ notwithstanding"
+        exceptions:
+          type: array
+          description: "Codes that shall not block in one namespace, or for one workload"
+          items:
+            $ref: "#/components/schemas/FindingException"
         gracePeriodSeconds:
           type: integer
           format: int64
@@ -1539,6 +1549,12 @@ components:
           type: string
         node:
           type: string
+        nodes:
+          type: array
+          description: Every node on which it shows; `node` is the first
+          items:
+            type: string
+            description: Every node on which it shows; `node` is the first
         pods:
           type: array
           description: "The leaving pods that it concerns, as namespace/name"
@@ -1580,6 +1596,25 @@ components:
       - SURGE_NOT_POSSIBLE
       - AWAITS_COMPLETION
       - NODE_HELD
+      - ADMISSION_REFUSES
+      - REFERENCE_MISSING
+      - REPLACEMENT_UNHEALTHY
+      - DATA_LOSS
+      - QUORUM_AT_RISK
+      - OUTLASTS_TIMEOUT
+      - FORCE_DELETE
+    FindingException:
+      type: object
+      description: "Codes that shall not block in one namespace, or for one workload"
+      properties:
+        code:
+          $ref: "#/components/schemas/FindingCode"
+        namespace:
+          type: string
+        workload:
+          type: string
+          description: "The name of a Deployment, a StatefulSet, another owner or\
+            \ a bare pod; by default all"
     ForceDeleteRequest:
       type: object
       properties:
@@ -1925,6 +1960,13 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/NodePlan"
+        notChecked:
+          type: array
+          description: "What it takes on trust, because it could not or did not look"
+          items:
+            type: string
+            description: "What it takes on trust, because it could not or did not\
+              \ look"
         verdict:
           type: string
           enum:
