@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
@@ -31,7 +32,8 @@ public final class WhatIf {
 
     public static WhatIfResult answer(WhatIfSpec spec, Planner planner) {
         Scenario scenario = Scenario.of(spec, planner.cluster());
-        List<Finding> found = new ArrayList<>(planOf(scenario, planner).findings());
+        Plan plan = planOf(scenario, planner);
+        List<Finding> found = new ArrayList<>(plan.findings());
         Predicate<Pod> lockedOut = pod -> false;
         if (scenario.isLoss()) {
             SuddenLoss loss = SuddenLoss.of(scenario, planner);
@@ -39,10 +41,7 @@ public final class WhatIf {
             loss.findings().forEach(found::add);
             lockedOut = loss::isLockedOut;
         }
-        Set<String> refused = found.stream()
-                .filter(finding -> finding.blocks() && finding.code().preventsReplacement() && !isAboutRoom(finding))
-                .flatMap(finding -> finding.pods().stream())
-                .collect(toSet());
+        Set<String> refused = refusedIn(plan, scenario);
         Map<Boolean, List<Pod>> neverCreated = scenario.pods().stream()
                 .collect(partitioningBy(
                         lockedOut.or(pod -> refused.contains(pod.meta().key()))));
@@ -74,6 +73,17 @@ public final class WhatIf {
         List<Node> nodes = List.copyOf(scenario.gone().values());
         return new Planner(Recovery.joined(scenario, 0), planner.webhooks(), Selector.NOTHING, planner.now())
                 .plan(DrainOptions.of(DrainSpec.ofNode(nodes.get(0).name())), nodes);
+    }
+
+    /** The pods whose replacements admission refuses, whether or not someone has accepted that. */
+    private static Set<String> refusedIn(Plan plan, Scenario scenario) {
+        Predicate<FindingCode> holds = code ->
+                code != FindingCode.NO_PLACE && !(scenario.isLoss() && SuddenLoss.ONLY_IN_A_DRAIN.contains(code));
+        return plan.nodes().stream()
+                .flatMap(node -> node.pods().stream())
+                .filter(pod -> pod.strandedBy().stream().anyMatch(holds))
+                .map(pod -> ObjectMeta.key(pod.namespace(), pod.name()))
+                .collect(toSet());
     }
 
     private static boolean isAboutRoom(Finding finding) {
