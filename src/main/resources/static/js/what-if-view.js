@@ -32,14 +32,12 @@ function workloadsView(workloads) {
       figure(workload.recovered, workload.recovered < workload.wanted && 'bad')))));
 }
 
-/** One entry for a cause, however many of the nodes show it. */
 function causesView(key, findings, shorten) {
   const [{ code, severity }] = findings;
-  const causes = [...Map.groupBy(findings, ({ subject, remedy }) => JSON.stringify([subject, remedy])).values()];
   return h('div.finding', { key, 'data-code': code },
     h('header', {}, badge(...SEVERITIES[severity]), h('h3', { title: code }, words(code))),
-    shorten(key, causes, 3, (first) => first.map((alike) => [
-      h('p', {}, h('b', {}, `${some(alike.map((finding) => finding.node))}: `), alike[0].message),
-      h('p.remedy', {}, alike[0].remedy),
+    shorten(key, findings, 3, (first) => first.map((finding) => [
+      h('p', {}, h('b', {}, `${some(finding.nodes)}: `), finding.message),
+      h('p.remedy', {}, finding.remedy),
     ])));
 }

@@ -153,6 +153,9 @@ class FileCommandsTest {
             plan a --max-unavailable=0             | 2 | --max-unavailable: must be
             plan a --accept=EVERYTHING             | 2 | LOCAL_DATA
             plan a --window-start=25:00 --window-end=01:00 | 2 | --window-start
+            plan a --except=LOCAL_DATA             | 2 | like LOCAL_DATA:shop
+            plan a --except=DATA:shop              | 2 | DATA is not one of
+            plan a --except=LOCAL_DATA:Shop        | 2 | --except: must be a namespace
             plan a --context=prod                  | 2 | --filename: cannot go with
             plan a -o xml                          | 2 | JSON
             plan -l pool(                          | 2 | --selector:

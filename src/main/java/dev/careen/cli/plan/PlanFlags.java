@@ -4,6 +4,7 @@ import dev.careen.kube.meta.selector.Selector;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.PlanText;
+import dev.careen.plan.spec.ExceptionSpec;
 import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import java.util.ArrayList;
@@ -26,6 +27,10 @@ public final class PlanFlags {
 
     @Option(names = "--accept", paramLabel = "CODE", split = ",", description = "Finding codes that shall not block.")
     private List<FindingCode> accept = new ArrayList<>();
+
+    @Option(names = "--except", paramLabel = "CODE:NAMESPACE[/WORKLOAD]", split = ",", converter = ExceptionConverter.class,
+            description = "Accept a finding only in that namespace, or for that workload.")
+    private List<ExceptionSpec> exceptions = new ArrayList<>();
 
     @Option(names = "--force", description = "Accept UNMANAGED_POD.")
     private boolean force;
@@ -87,6 +92,7 @@ public final class PlanFlags {
                 .put("gracePeriodSeconds", gracePeriod < 0 ? null : Long.valueOf(gracePeriod))
                 .put("timeout", "0".equals(timeout) ? "0s" : timeout)
                 .set("accept", codes.isEmpty() ? null : Json.tree(codes))
+                .set("exceptions", exceptions.isEmpty() ? null : Json.tree(exceptions))
                 .removeNulls();
     }
 

@@ -2,6 +2,7 @@ package dev.careen.plan.whatif;
 
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.plan.result.Finding;
@@ -12,6 +13,7 @@ import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.simulation.Planner;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,6 +22,8 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
 
     /** A plan's findings that are about evicting, or that assume a drain's care. */
     static final Set<FindingCode> ONLY_IN_A_DRAIN = Set.of(
+            FindingCode.OUTLASTS_TIMEOUT,
+            FindingCode.FORCE_DELETE,
             FindingCode.DO_NOT_DISRUPT,
             FindingCode.BUDGET_NEVER_ALLOWS,
             FindingCode.BUDGET_EXHAUSTED,
@@ -33,6 +37,15 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
             FindingCode.SURGE_NOT_POSSIBLE,
             FindingCode.AWAITS_COMPLETION,
             FindingCode.NODE_HELD);
+
+    /** A smaller set has no majority without any one member, so nothing that needs one is run that way. */
+    private static final int SMALLEST_QUORUM = 3;
+
+    /** Whether a plan's finding holds in a loss too. In a drain, a StatefulSet's members leave in turn. */
+    static boolean shares(Finding finding) {
+        return !ONLY_IN_A_DRAIN.contains(finding.code())
+                && !(finding.code() == FindingCode.QUORUM_AT_RISK && finding.subject().kind().equals("StatefulSet"));
+    }
 
     static SuddenLoss of(Scenario scenario, Planner planner) {
         var context = new DrainContext(scenario.cluster(), planner.webhooks(), scenario::takes, false, planner.now());
@@ -56,9 +69,12 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
     private Stream<Finding> aboutOutage(Outage outage) {
         String remedy = "Run a replica on a node that would not fail together with these.";
         String message = outage.service() + " has no ready endpoint until a replacement is Ready.";
+        boolean matters = scenario.cluster().of(Service.KIND).find(outage.service().key())
+                .filter(service -> service.namesOnePod() || service.onlyMetrics())
+                .isEmpty();
         return outage.backends().stream()
                 .flatMap(pod -> Stream.concat(
-                        Stream.of(FindingCode.SERVICE_OUTAGE.about(pod, outage.service(), message, remedy)),
+                        matters ? Stream.of(FindingCode.SERVICE_OUTAGE.about(pod, outage.service(), message, remedy)) : Stream.empty(),
                         webhooksBehind(outage).map(webhook -> aboutWebhook(webhook, outage, pod, remedy))));
     }
 
@@ -89,6 +105,7 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
                     subject
                             + " replaces a pod only once it is known to have stopped, which a failed node cannot confirm.",
                     "When it happens, delete the failed nodes or taint them node.kubernetes.io/out-of-service."));
+            Replicas.of(old, scenario.cluster()).flatMap(set -> aboutQuorum(set, old)).ifPresent(findings::add);
         }
         if (next.pod().spec().placement().tolerates(Scenario.UNREACHABLE)) {
             findings.add(FindingCode.RETURNS_TO_NODE
@@ -100,6 +117,18 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
                     .asWarning());
         }
         return findings.build();
+    }
+
+    private Optional<Finding> aboutQuorum(Replicas set, Pod member) {
+        int size = set.wanted().orElseGet(() -> (int) set.pods().count());
+        long left = set.pods().filter(pod -> pod.isReady() && !scenario.takes(pod)).count();
+        return size < SMALLEST_QUORUM || left > size / 2
+                ? Optional.empty()
+                : Optional.of(FindingCode.QUORUM_AT_RISK.about(
+                        member,
+                        set.ref(),
+                        "%s would be left with %d of its %d members, which is no majority.".formatted(set.ref(), left, size),
+                        "Spread the members so that most of them are on other nodes."));
     }
 
     private Stream<Webhook> webhooksBehind(Outage outage) {

@@ -15,6 +15,7 @@ import dev.careen.plan.result.Verdict;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Answers a what-if from one snapshot. A plan of all the nodes together says what the pods would run into, and which
@@ -37,7 +39,7 @@ public final class WhatIf {
         Predicate<Pod> lockedOut = pod -> false;
         if (scenario.isLoss()) {
             SuddenLoss loss = SuddenLoss.of(scenario, planner);
-            found.removeIf(finding -> SuddenLoss.ONLY_IN_A_DRAIN.contains(finding.code()));
+            found.removeIf(finding -> !SuddenLoss.shares(finding));
             loss.findings().forEach(found::add);
             lockedOut = loss::isLockedOut;
         }
@@ -68,11 +70,13 @@ public final class WhatIf {
                 scenario.model().name());
     }
 
-    /** No autoscaler is assumed, since the answer says how many nodes one would have to add. */
+    /** No autoscaler is assumed, since the answer says how many nodes one would add. In a loss, no budget holds. */
     private static Plan planOf(Scenario scenario, Planner planner) {
         List<Node> nodes = List.copyOf(scenario.gone().values());
+        ObjectNode drain = Json.object().put("deleteAfter", scenario.isLoss() ? "0s" : null);
+        drain.putArray("nodes").add(nodes.get(0).name());
         return new Planner(Recovery.joined(scenario, 0), planner.webhooks(), Selector.NOTHING, planner.now())
-                .plan(DrainOptions.of(DrainSpec.ofNode(nodes.get(0).name())), nodes);
+                .plan(DrainOptions.of(Json.MAPPER.convertValue(drain, DrainSpec.class)), nodes);
     }
 
     /** The pods whose replacements admission refuses, whether or not someone has accepted that. */
@@ -108,7 +112,7 @@ public final class WhatIf {
                         .about(
                                 pod,
                                 finding.subject(),
-                                "The replacement of " + pod.ref() + " finds a place only once the nodes are deleted.",
+                                "The replacement of " + pod.ref() + " has a place once the nodes are deleted, but finds none during the drain.",
                                 "Drain with waitForReplacements: false, and delete the nodes straight afterwards.")
                         .asWarning());
     }

@@ -5,6 +5,7 @@ import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Verdict;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What would become of the workloads if some nodes were gone. */
@@ -36,6 +37,11 @@ public record WhatIfResult(
 
             @Schema(description = "Replicas that run once the scheduler is done")
             int recovered) {}
+
+    /** Without what a caller with these rights could not have learnt from the cluster. */
+    public WhatIfResult shownTo(Predicate<Finding.Restriction> rights) {
+        return withFindings(findings.stream().map(finding -> finding.shownTo(rights)).toList());
+    }
 
     public WhatIfResult withFindings(List<Finding> others) {
         return new WhatIfResult(Verdict.of(others), others, nodes, workloads, nodesNeeded, nodesLike);

@@ -1,10 +1,8 @@
 package dev.careen.cli.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.careen.plan.spec.DrainSpec;
-import dev.careen.web.request.RequestBodies;
+import dev.careen.sandbox.Json;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
@@ -22,6 +20,7 @@ class MaintenanceFlagsTest {
             a --force --accept=no_place,PREEMPTS          | {nodes: [a], accept: [UNMANAGED_POD, NO_PLACE, PREEMPTS]}
             a --grace-period=-1 --timeout=0               | {nodes: [a], timeout: 0s}
             a --grace-period=0 --pod-selector=app=web     | {nodes: [a], gracePeriodSeconds: 0, podSelector: app=web}
+            a --except=LOCAL_DATA:shop,no_place:db/main   | {nodes: [a], exceptions: [{code: LOCAL_DATA, namespace: shop}, {code: NO_PLACE, namespace: db, workload: main}]}
             a --disable-eviction                          | {nodes: [a], deleteAfter: 0s, accept: [BUDGET_NEVER_ALLOWS, BUDGET_EXHAUSTED, BUDGET_OVERLAP]}
             a --name=n --reason=r --on-failure=Uncordon   | {nodes: [a], name: 'n', reason: r, onFailure: Uncordon}
             a --window-start=22:00 --window-end=06:00 --window-days=Sat,Sun | {nodes: [a], window: {start: '22:00', end: '06:00', days: [Sat, Sun]}}
@@ -30,6 +29,6 @@ class MaintenanceFlagsTest {
         var parsed = new MaintenanceFlags();
         new CommandLine(parsed).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(flags.split(" "));
 
-        assertThat(parsed.spec()).isEqualTo(RequestBodies.read(request.getBytes(UTF_8), false, DrainSpec.class));
+        assertThat(Json.of(parsed.spec())).isEqualTo(Json.of(request));
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PriorityClass;
 import dev.careen.kube.model.workload.Workload;
@@ -229,8 +230,13 @@ class WhatIfTest {
                         "web 2/1/1",
                         1,
                         "B:NO_PLACE W:RETURNS_TO_NODE"),
-                row(
-                        "a pod without an owner is no workload",
+                row("most of a StatefulSet's members", LOSE, it -> it.workload(Workload.STATEFUL_SETS, "db", "aab", "{}"),
+                        "db 3/1/3", 0, "B:QUORUM_AT_RISK W:NODE_UNREACHABLE", "1 of its 3 members"),
+                row("a minority of them", LOSE, it -> it.workload(Workload.STATEFUL_SETS, "db", "abb", "{}"), "db 3/2/3", 0, "W:NODE_UNREACHABLE"),
+                row("a standing acceptance hides the finding, and not the loss", LOSE,
+                        it -> it.put(Namespace.KIND, "{metadata: {name: shop, annotations: {careen.dev/accept: NO_PLACE}}, status: {phase: Active}}").web("ab", cpu("3")),
+                        "web 2/1/1", 1, ""),
+                row("a pod without an owner is no workload",
                         LOSE,
                         it -> it.pod("debug", 'a'),
                         "",
