@@ -22,6 +22,9 @@ export function planView(plan, controls) {
       h('span', {}, h('b', {}, words(plan.verdict)), ' ', summaryOf(plan, controls.accepted))),
     codes.map((code) => codeView(code, byCode.get(code) ?? [], plan, controls)),
     controls.shorten('nodes', plan.nodes, 10, (nodes) => nodes.map((node) => nodeView(node, plan))),
+    plan.notChecked.length > 0 && h('details.unchecked', {},
+      h('summary.quiet', {}, 'Not checked'),
+      h('ul', {}, plan.notChecked.map((sentence) => h('li', {}, sentence)))),
   ];
 }
 
@@ -66,7 +69,7 @@ function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
         'Accept')),
     findings.length === 0 && h('p.quiet', {}, 'Nothing in this plan.'),
     shorten(code, findings, 3, (first) => first.map((finding) => [
-      h('p', {}, plan.nodes.length > 1 && h('b', {}, `${finding.node}: `), finding.message),
+      h('p', {}, plan.nodes.length > 1 && h('b', {}, `${some(finding.nodes)}: `), finding.message),
       h('p.remedy', {}, finding.remedy),
     ])));
 }

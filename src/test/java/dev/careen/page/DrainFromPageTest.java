@@ -38,6 +38,8 @@ class DrainFromPageTest extends InBrowser {
             browser.awaitText("[data-code=BUDGET_NEVER_ALLOWS] .remedy", "surge");
             browser.awaitText(".moves", name + "/cart-", "Evict", shop.nodeName("b"));
             assertThat(browser.find("#start").isEnabled()).isFalse();
+            browser.click(".unchecked summary");
+            browser.awaitText(".unchecked", "can pull its images");
 
             browser.click("#surge");
             browser.awaitText(".moves", "Surge");

@@ -16,7 +16,8 @@ final class ExceptionConverter implements CommandLine.ITypeConverter<ExceptionSp
     public ExceptionSpec convert(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
-            throw new CommandLine.TypeConversionException("write it like LOCAL_DATA:shop or LOCAL_DATA:shop/cart, not " + text);
+            throw new CommandLine.TypeConversionException(
+                    "write it like LOCAL_DATA:shop or LOCAL_DATA:shop/cart, not " + text);
         }
         FindingCode code = Arrays.stream(FindingCode.values())
                 .filter(each -> each.name().equalsIgnoreCase(parts.group(1)))

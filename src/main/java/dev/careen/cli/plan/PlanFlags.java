@@ -28,7 +28,11 @@ public final class PlanFlags {
     @Option(names = "--accept", paramLabel = "CODE", split = ",", description = "Finding codes that shall not block.")
     private List<FindingCode> accept = new ArrayList<>();
 
-    @Option(names = "--except", paramLabel = "CODE:NAMESPACE[/WORKLOAD]", split = ",", converter = ExceptionConverter.class,
+    @Option(
+            names = "--except",
+            paramLabel = "CODE:NAMESPACE[/WORKLOAD]",
+            split = ",",
+            converter = ExceptionConverter.class,
             description = "Accept a finding only in that namespace, or for that workload.")
     private List<ExceptionSpec> exceptions = new ArrayList<>();
 

@@ -44,7 +44,8 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
     /** Whether a plan's finding holds in a loss too. In a drain, a StatefulSet's members leave in turn. */
     static boolean shares(Finding finding) {
         return !ONLY_IN_A_DRAIN.contains(finding.code())
-                && !(finding.code() == FindingCode.QUORUM_AT_RISK && finding.subject().kind().equals("StatefulSet"));
+                && !(finding.code() == FindingCode.QUORUM_AT_RISK
+                        && finding.subject().kind().equals("StatefulSet"));
     }
 
     static SuddenLoss of(Scenario scenario, Planner planner) {
@@ -69,12 +70,16 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
     private Stream<Finding> aboutOutage(Outage outage) {
         String remedy = "Run a replica on a node that would not fail together with these.";
         String message = outage.service() + " has no ready endpoint until a replacement is Ready.";
-        boolean matters = scenario.cluster().of(Service.KIND).find(outage.service().key())
+        boolean matters = scenario.cluster()
+                .of(Service.KIND)
+                .find(outage.service().key())
                 .filter(service -> service.namesOnePod() || service.onlyMetrics())
                 .isEmpty();
         return outage.backends().stream()
                 .flatMap(pod -> Stream.concat(
-                        matters ? Stream.of(FindingCode.SERVICE_OUTAGE.about(pod, outage.service(), message, remedy)) : Stream.empty(),
+                        matters
+                                ? Stream.of(FindingCode.SERVICE_OUTAGE.about(pod, outage.service(), message, remedy))
+                                : Stream.empty(),
                         webhooksBehind(outage).map(webhook -> aboutWebhook(webhook, outage, pod, remedy))));
     }
 
@@ -105,7 +110,9 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
                     subject
                             + " replaces a pod only once it is known to have stopped, which a failed node cannot confirm.",
                     "When it happens, delete the failed nodes or taint them node.kubernetes.io/out-of-service."));
-            Replicas.of(old, scenario.cluster()).flatMap(set -> aboutQuorum(set, old)).ifPresent(findings::add);
+            Replicas.of(old, scenario.cluster())
+                    .flatMap(set -> aboutQuorum(set, old))
+                    .ifPresent(findings::add);
         }
         if (next.pod().spec().placement().tolerates(Scenario.UNREACHABLE)) {
             findings.add(FindingCode.RETURNS_TO_NODE
@@ -121,13 +128,15 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
 
     private Optional<Finding> aboutQuorum(Replicas set, Pod member) {
         int size = set.wanted().orElseGet(() -> (int) set.pods().count());
-        long left = set.pods().filter(pod -> pod.isReady() && !scenario.takes(pod)).count();
+        long left =
+                set.pods().filter(pod -> pod.isReady() && !scenario.takes(pod)).count();
         return size < SMALLEST_QUORUM || left > size / 2
                 ? Optional.empty()
                 : Optional.of(FindingCode.QUORUM_AT_RISK.about(
                         member,
                         set.ref(),
-                        "%s would be left with %d of its %d members, which is no majority.".formatted(set.ref(), left, size),
+                        "%s would be left with %d of its %d members, which is no majority."
+                                .formatted(set.ref(), left, size),
                         "Spread the members so that most of them are on other nodes."));
     }
 

@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.selector.Selector;
-import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.Verdict;
+import dev.careen.plan.rules.Acceptances;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
@@ -34,7 +34,8 @@ public final class WhatIf {
 
     public static WhatIfResult answer(WhatIfSpec spec, Planner planner) {
         Scenario scenario = Scenario.of(spec, planner.cluster());
-        Plan plan = planOf(scenario, planner);
+        DrainOptions drain = drainOf(scenario);
+        Plan plan = planOf(scenario, drain, planner);
         List<Finding> found = new ArrayList<>(plan.findings());
         Predicate<Pod> lockedOut = pod -> false;
         if (scenario.isLoss()) {
@@ -59,8 +60,9 @@ public final class WhatIf {
         }
 
         List<Finding> findings = Finding.fold(Stream.concat(
-                found.stream().flatMap(finding -> besides(outcome, finding, scenario)),
-                PlacementFindings.of(scenario, outcome, beyondHelp)));
+                        found.stream().flatMap(finding -> besides(outcome, finding, scenario)),
+                        PlacementFindings.of(scenario, outcome, beyondHelp))
+                .map(new Acceptances(drain, scenario.cluster())::apply));
         return new WhatIfResult(
                 Verdict.of(findings),
                 findings,
@@ -70,13 +72,17 @@ public final class WhatIf {
                 scenario.model().name());
     }
 
-    /** No autoscaler is assumed, since the answer says how many nodes one would add. In a loss, no budget holds. */
-    private static Plan planOf(Scenario scenario, Planner planner) {
-        List<Node> nodes = List.copyOf(scenario.gone().values());
-        ObjectNode drain = Json.object().put("deleteAfter", scenario.isLoss() ? "0s" : null);
-        drain.putArray("nodes").add(nodes.get(0).name());
+    /** A drain with the defaults. In a loss, no budget holds. */
+    private static DrainOptions drainOf(Scenario scenario) {
+        ObjectNode fields = Json.object().put("deleteAfter", scenario.isLoss() ? "0s" : null);
+        fields.putArray("nodes").add(scenario.gone().keySet().iterator().next());
+        return DrainOptions.of(Json.MAPPER.convertValue(fields, DrainSpec.class));
+    }
+
+    /** No autoscaler is assumed, since the answer says how many nodes one would have to add. */
+    private static Plan planOf(Scenario scenario, DrainOptions drain, Planner planner) {
         return new Planner(Recovery.joined(scenario, 0), planner.webhooks(), Selector.NOTHING, planner.now())
-                .plan(DrainOptions.of(Json.MAPPER.convertValue(drain, DrainSpec.class)), nodes);
+                .plan(drain, List.copyOf(scenario.gone().values()));
     }
 
     /** The pods whose replacements admission refuses, whether or not someone has accepted that. */
@@ -112,7 +118,8 @@ public final class WhatIf {
                         .about(
                                 pod,
                                 finding.subject(),
-                                "The replacement of " + pod.ref() + " has a place once the nodes are deleted, but finds none during the drain.",
+                                "The replacement of " + pod.ref()
+                                        + " has a place once the nodes are deleted, but finds none during the drain.",
                                 "Drain with waitForReplacements: false, and delete the nodes straight afterwards.")
                         .asWarning());
     }

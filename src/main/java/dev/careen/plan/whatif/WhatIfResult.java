@@ -40,7 +40,8 @@ public record WhatIfResult(
 
     /** Without what a caller with these rights could not have learnt from the cluster. */
     public WhatIfResult shownTo(Predicate<Finding.Restriction> rights) {
-        return withFindings(findings.stream().map(finding -> finding.shownTo(rights)).toList());
+        return withFindings(
+                findings.stream().map(finding -> finding.shownTo(rights)).toList());
     }
 
     public WhatIfResult withFindings(List<Finding> others) {

@@ -29,6 +29,6 @@ class MaintenanceFlagsTest {
         var parsed = new MaintenanceFlags();
         new CommandLine(parsed).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(flags.split(" "));
 
-        assertThat(Json.of(parsed.spec())).isEqualTo(Json.of(request));
+        assertThat(Json.of(Json.of(parsed.spec()).toString())).isEqualTo(Json.of(request));
     }
 }

@@ -21,7 +21,6 @@ class PlanTextTest {
         Plan plan = guarded().deployment("cart", "a").service("cart").plan(BOTH);
         String text = PlanText.of(plan, false, "--details");
 
-        
         assertThat(text)
                 .startsWith("BLOCKED: 1 blocker, 1 warning\n3 pods would leave a, b, in 2 batches.\n")
                 .containsSubsequence("BLOCKER BUDGET_NEVER_ALLOWS on a, b\n", "WARNING SERVICE_OUTAGE on a\n")

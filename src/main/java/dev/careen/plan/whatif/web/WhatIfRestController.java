@@ -36,7 +36,7 @@ class WhatIfRestController {
             @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
-        WhatIfResult result = WhatIf.answer(body, planners.current());
+        WhatIfResult result = WhatIf.answer(body, planners.current()).shownTo(PlanAnswers.rightsOf(caller));
         return PlanAnswers.answer(request, result, () -> WhatIfText.of(result, details, PlanAnswers.HOW_TO_ASK));
     }
 }
