@@ -11,6 +11,7 @@ import dev.careen.plan.scheduler.filter.Filter;
 import dev.careen.plan.scheduler.filter.InterPodAffinity;
 import dev.careen.plan.scheduler.filter.NodeFilters;
 import dev.careen.plan.scheduler.filter.PodTopologySpread;
+import dev.careen.plan.scheduler.filter.Topology;
 import dev.careen.plan.scheduler.filter.VolumeFilters;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
@@ -19,8 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds one replacement a node as the default scheduler would: filters, the emptiest that passes, else preemption. */
 public final class Scheduler {
     /** Like the real scheduler, this stops looking once it has enough candidates. */
-    private static final int FEWEST_CANDIDATES = 16;
+    private static final int FEWEST_CANDIDATES = 6;
 
     private static final int MOST_CANDIDATES = 100;
 
@@ -48,7 +51,7 @@ public final class Scheduler {
             Predicate<Node> queued,
             Selector autoscaled,
             NodeResourcesCache nodeResources) {
-        this.nodes = List.copyOf(cluster.known(Node.KIND).all());
+        this.nodes = Topology.listOf(cluster.known(Node.KIND));
         this.draining = draining;
         this.queued = queued;
         this.autoscaled = autoscaled;
@@ -58,41 +61,48 @@ public final class Scheduler {
     /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
     public SchedulingResult place(Replacement replacement, int together, Snapshot cluster) {
         int enough = Math.max(FEWEST_CANDIDATES, Math.min(together, MOST_CANDIDATES));
-        return place(replacement, enough, cluster, candidates -> emptiest(replacement.pod(), candidates, cluster));
+        return place(
+                replacement,
+                found -> found.size() >= enough,
+                cluster,
+                candidates -> emptiest(replacement.pod(), candidates, cluster));
     }
 
     /** Where room is tight the choice of node matters, so this scores as the scheduler does. */
     public SchedulingResult placeByScore(Replacement replacement, Snapshot cluster, Random dice) {
         return place(
                 replacement,
-                MOST_CANDIDATES,
+                found -> found.size() >= MOST_CANDIDATES,
                 cluster,
                 candidates -> Scoring.best(replacement.pod(), candidates, cluster, nodeResources, dice));
     }
 
-    /** Whether no order of arrival could have left this pod without a node, given how it fared in one of them. */
-    public boolean isSureOfANode(Pod pod, SchedulingResult result, List<Pod> arrivals, Snapshot before) {
-        if (result.choices()
-                >= Math.min(arrivals.size() + (pod.spec().placement().dependsOnPods() ? 1 : 0), MOST_CANDIDATES)) {
-            return true;
+    /** A place for the pod, if the other arrivals could not take all its candidates from it in any order. */
+    public Optional<SchedulingResult> placeSurely(Replacement replacement, Arrivals arrivals, Snapshot cluster) {
+        OptionalInt rivals = arrivals.rivalsOf(replacement.pod());
+        if (rivals.isEmpty()) {
+            return Optional.empty();
         }
-        if (result.choices() == 0
-                || !pod.claims().isEmpty()
-                || arrivals.stream().anyMatch(other -> other.spec().placement().dependsOnPods())) {
-            return false;
-        }
-        ResourceRequests all = arrivals.stream()
-                .map(ResourceRequests::of)
-                .reduce(ResourceRequests::plus)
-                .orElseThrow();
-        return nodeResources
-                        .on(before.of(Node.KIND).find(result.node()).orElseThrow(), before.of(Pod.KIND))
-                        .lacking(all)
-                == null;
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        var room = new AtomicLong();
+        Predicate<List<Node>> enough = found -> {
+            if (found.size() > rivals.getAsInt()) {
+                room.addAndGet(arrivals.leastHeldBy(nodeResources.on(found.get(found.size() - 1), pods)));
+            }
+            return found.size() >= MOST_CANDIDATES
+                    || (room.get() >= arrivals.size() && found.size() >= FEWEST_CANDIDATES);
+        };
+        return Optional.of(place(
+                        replacement, enough, cluster, candidates -> emptiest(replacement.pod(), candidates, cluster)))
+                .filter(result -> room.get() >= arrivals.size() || result.choices() >= MOST_CANDIDATES);
     }
 
+    /** {@code enough} is asked once after each candidate that is found. */
     private SchedulingResult place(
-            Replacement replacement, int enough, Snapshot cluster, Function<List<Node>, Node> choose) {
+            Replacement replacement,
+            Predicate<List<Node>> enough,
+            Snapshot cluster,
+            Function<List<Node>, Node> choose) {
         Pod pod = replacement.pod();
         if (!replacement.pinnedTo().isEmpty()) {
             return pinned(pod, replacement.pinnedTo(), cluster);
@@ -170,17 +180,22 @@ public final class Scheduler {
                 InterPodAffinity.of(pod, cluster));
     }
 
-    private List<Node> sample(Pod pod, Filter filter, int enough, Map<String, Integer> refusals) {
+    private List<Node> sample(Pod pod, Filter filter, Predicate<List<Node>> enough, Map<String, Integer> refusals) {
         List<Node> preferred = new ArrayList<>();
         List<Node> lastResort = new ArrayList<>();
         int offset = Math.floorMod(pod.name().hashCode(), nodes.size());
-        for (int i = 0; i < nodes.size() && preferred.size() < enough; i++) {
+        for (int i = 0; i < nodes.size(); i++) {
             Node node = nodes.get((offset + i) % nodes.size());
             String refusal = filter.refusal(node);
             if (refusal != null) {
                 refusals.merge(refusal, 1, Integer::sum);
+            } else if (isLastResort(pod, node)) {
+                lastResort.add(node);
             } else {
-                (isLastResort(pod, node) ? lastResort : preferred).add(node);
+                preferred.add(node);
+                if (enough.test(preferred)) {
+                    break;
+                }
             }
         }
         return preferred.isEmpty() ? lastResort : preferred;

@@ -1,7 +1,6 @@
 package dev.careen.plan.simulation;
 
 import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,16 +9,15 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.Arrivals;
 import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -49,23 +47,14 @@ record BatchOutcome(
 
     /** Nobody controls the order in which pods reach the scheduler, so where that may matter, many orders are tried. */
     static BatchOutcome of(DrainContext context, Scheduler scheduler, List<Departure> departures, List<Pod> pending) {
-        BatchOutcome quick = new Trial(context, scheduler, departures, pending, null).run();
         List<Pod> replacements = departures.stream()
                 .flatMap(each -> Stream.ofNullable(each.replacement()))
                 .map(Replacement::pod)
                 .toList();
-        List<Pod> arrivals =
-                Stream.concat(replacements.stream(), pending.stream()).toList();
-        boolean allAlike = arrivals.stream()
-                                .map(pod -> pod.owner().orElse(null))
-                                .distinct()
-                                .count()
-                        <= 1
-                && arrivals.stream().noneMatch(pod -> pod.spec().placement().dependsOnPods());
-        if (allAlike
-                || replacements.stream()
-                        .allMatch(pod ->
-                                scheduler.isSureOfANode(pod, quick.resultOf(pod), arrivals, context.cluster()))) {
+        var arrivals = new Arrivals(
+                Stream.concat(replacements.stream(), pending.stream()).toList());
+        BatchOutcome quick = new Trial(context, scheduler, departures, pending, arrivals, null).run();
+        if (!quick.tight() || replacements.isEmpty()) {
             return quick;
         }
         long most = Math.max(
@@ -77,31 +66,34 @@ record BatchOutcome(
                                         * context.cluster().of(Node.KIND).size())));
         // The seed is fixed, so that the same cluster always gives the same plan.
         var dice = new Random(1);
-        Map<BatchOutcome, Set<String>> harm = new IdentityHashMap<>();
-        List<BatchOutcome> trials = new ArrayList<>();
+        List<Tried> trials = new ArrayList<>();
         while (trials.size() < most
-                && (trials.size() < FEW_TRIALS || harm.values().stream().anyMatch(Set::isEmpty))) {
-            BatchOutcome trial = new Trial(context, scheduler, departures, pending, dice).run();
-            trials.add(trial);
-            harm.put(trial, trial.harmed(replacements));
+                && (trials.size() < FEW_TRIALS || trials.stream().anyMatch(Tried::isHarmless))) {
+            BatchOutcome trial = new Trial(context, scheduler, departures, pending, arrivals, dice).run();
+            trials.add(new Tried(trial, trial.harmed(replacements)));
         }
-        return representative(trials, trial -> requireNonNull(harm.get(trial)));
+        return representative(trials);
     }
 
-    private static BatchOutcome representative(List<BatchOutcome> trials, Function<BatchOutcome, Set<String>> harm) {
-        List<BatchOutcome> harmful =
-                trials.stream().filter(trial -> !harm.apply(trial).isEmpty()).toList();
-        BatchOutcome mildest = Collections.min(
+    private record Tried(BatchOutcome outcome, Set<String> harmed) {
+        boolean isHarmless() {
+            return harmed.isEmpty();
+        }
+    }
+
+    private static BatchOutcome representative(List<Tried> trials) {
+        List<Tried> harmful = trials.stream().filter(not(Tried::isHarmless)).toList();
+        Tried mildest = Collections.min(
                 harmful.size() >= LIKELY * trials.size() ? harmful : trials,
-                comparingInt(trial -> harm.apply(trial).size()));
-        Set<String> certain = harm.apply(mildest);
+                comparingInt(trial -> trial.harmed().size()));
         Set<String> possible = harmful.stream()
-                .map(harm)
-                .filter(pods -> pods.size() > certain.size())
+                .map(Tried::harmed)
+                .filter(pods -> pods.size() > mildest.harmed().size())
                 .flatMap(Set::stream)
-                .filter(not(certain::contains))
+                .filter(not(mildest.harmed()::contains))
                 .collect(toSet());
-        return new BatchOutcome(mildest.results, mildest.budgetSpent, mildest.after, possible, true);
+        BatchOutcome shown = mildest.outcome();
+        return new BatchOutcome(shown.results, shown.budgetSpent, shown.after, possible, true);
     }
 
     SchedulingResult resultOf(Pod pod) {

@@ -12,6 +12,7 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.Arrivals;
 import dev.careen.plan.scheduler.Packing;
 import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +42,9 @@ final class Trial {
 
     private final DrainContext context;
     private final Scheduler scheduler;
-    private final int together;
+    private final Arrivals arrivals;
     private final @Nullable Random dice;
+    private final boolean hadPending;
     private final List<Departure> remaining;
     private final List<Arrival> queue = new ArrayList<>();
     private final Map<String, SchedulingResult> results = new HashMap<>();
@@ -56,6 +57,7 @@ final class Trial {
     private final Map<String, Deque<SchedulingResult>> spare = new HashMap<>();
 
     private Snapshot state;
+    private boolean orderMatters;
 
     /** Without {@code dice} the largest pod arrives first and takes the emptiest node, which is quick. */
     Trial(
@@ -63,11 +65,13 @@ final class Trial {
             Scheduler scheduler,
             List<Departure> departures,
             List<Pod> pending,
+            Arrivals arrivals,
             @Nullable Random dice) {
         this.context = context;
         this.scheduler = scheduler;
-        this.together = departures.size() + pending.size() + 1;
+        this.arrivals = arrivals;
         this.dice = dice;
+        this.hadPending = !pending.isEmpty();
         this.remaining = new ArrayList<>(departures);
         this.state = context.cluster();
         pending.forEach(pod -> queue.add(new Arrival(new Replacement(pod, ""), null)));
@@ -90,8 +94,10 @@ final class Trial {
             }
             schedule();
         }
+        // Among pods that are alike, the order decides only whether a Pending pod or a replacement is left over.
+        boolean competed = hadPending && !queue.isEmpty();
         giveUp();
-        return new BatchOutcome(results, budgetSpent, state, Set.of(), dice != null);
+        return new BatchOutcome(results, budgetSpent, state, Set.of(), orderMatters || competed);
     }
 
     private List<Departure> allowed() {
@@ -200,14 +206,21 @@ final class Trial {
     private SchedulingResult place(Arrival arrival, Map<List<Object>, SchedulingResult> refused) {
         Replacement next = arrival.next();
         Pod pod = next.pod();
-        Supplier<SchedulingResult> attempt =
-                () -> dice == null ? scheduler.place(next, together, state) : scheduler.placeByScore(next, state, dice);
-        SchedulingResult result = refused.computeIfAbsent(List.of(ownerOf(pod), pod.claims()), any -> attempt.get());
+        SchedulingResult result = refused.computeIfAbsent(
+                List.of(ownerOf(pod), pod.claims()),
+                any -> dice == null ? placeQuickly(next) : scheduler.placeByScore(next, state, dice));
         Deque<SchedulingResult> siblings = spare.get(ownerOf(pod));
         if (arrival.of() != null && !result.isPlaced(pod) && siblings != null && !siblings.isEmpty()) {
             return siblings.pop();
         }
         return result;
+    }
+
+    private SchedulingResult placeQuickly(Replacement next) {
+        Optional<SchedulingResult> sure =
+                orderMatters || arrivals.areAlike() ? Optional.empty() : scheduler.placeSurely(next, arrivals, state);
+        orderMatters |= sure.isEmpty() && !arrivals.areAlike();
+        return sure.orElseGet(() -> scheduler.place(next, 1, state));
     }
 
     private void bind(Arrival arrival, SchedulingResult result) {

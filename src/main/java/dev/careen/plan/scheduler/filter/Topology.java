@@ -11,11 +11,18 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The nodes by the value of a label, worked out once for each state of the nodes. */
-final class Topology {
+public final class Topology {
     private static final LoadingCache<Table<Node>, Map<String, Map<String, List<Node>>>> KNOWN =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(nodes -> new ConcurrentHashMap<>());
 
+    private static final LoadingCache<Table<Node>, List<Node>> LISTS =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(nodes -> List.copyOf(nodes.all()));
+
     private Topology() {}
+
+    public static List<Node> listOf(Table<Node> nodes) {
+        return LISTS.get(nodes);
+    }
 
     /** Nodes without the label are in no domain. */
     static Map<String, List<Node>> domains(Table<Node> nodes, String key) {

@@ -20,6 +20,23 @@ public record NodeResources(ResourceRequests allocatable, ResourceRequests used)
         return demand.others().isEmpty() ? null : otherLacking(demand);
     }
 
+    /** How many pods with these requests still fit. */
+    public long copiesOf(ResourceRequests demand) {
+        long copies = Math.min(
+                Math.min(
+                        times(demand.cpu(), allocatable.cpu() - used.cpu()),
+                        times(demand.memory(), allocatable.memory() - used.memory())),
+                times(demand.slots(), allocatable.slots() - used.slots()));
+        for (Map.Entry<String, Long> other : demand.others().entrySet()) {
+            copies = Math.min(copies, times(other.getValue(), free(other.getKey())));
+        }
+        return copies;
+    }
+
+    private static long times(long wanted, long free) {
+        return wanted <= 0 ? Integer.MAX_VALUE : Math.max(0, free / wanted);
+    }
+
     /** How full the node would be with this added: the scheduler prefers the emptiest. */
     public double fullnessWith(ResourceRequests demand) {
         return (demand.cpu() + used.cpu()) / (allocatable.cpu() + 1.0)

@@ -18,7 +18,7 @@ import java.util.Set;
  * @param slots the resource {@code pods}
  */
 public record ResourceRequests(long cpu, long memory, long slots, Map<String, Long> others) {
-    static final ResourceRequests NONE = new ResourceRequests(0, 0, 0, Map.of());
+    public static final ResourceRequests NONE = new ResourceRequests(0, 0, 0, Map.of());
 
     private static final ResourceRequests SLOT = new ResourceRequests(0, 0, 1, Map.of());
     private static final Set<String> COMMON = Set.of("cpu", "memory", "pods");
@@ -49,6 +49,14 @@ public record ResourceRequests(long cpu, long memory, long slots, Map<String, Lo
             }
         }
         return new ResourceRequests(cpu + other.cpu, memory + other.memory, slots + other.slots, sum);
+    }
+
+    /** The larger amount of each resource. */
+    public ResourceRequests max(ResourceRequests other) {
+        Map<String, Long> larger = new HashMap<>(others);
+        other.others.forEach((name, amount) -> larger.merge(name, amount, Math::max));
+        return new ResourceRequests(
+                Math.max(cpu, other.cpu), Math.max(memory, other.memory), Math.max(slots, other.slots), larger);
     }
 
     private static ResourceRequests convert(Amounts amounts) {
