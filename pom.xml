@@ -112,6 +112,11 @@
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
