@@ -38,7 +38,7 @@ public record DrainContext(
 
     /** Whether a drain removes this pod. */
     public static boolean mustLeave(Pod pod, Selector podSelector, Snapshot cluster) {
-        return !staysWithNode(pod, cluster) && podSelector.matches(labelsOf(pod));
+        return !staysWithNode(pod, cluster) && !PinnedJobs.owns(pod, cluster) && podSelector.matches(labelsOf(pod));
     }
 
     /** As with kubectl, mirror pods and those of a DaemonSet stay. They stop when the node is switched off. */
