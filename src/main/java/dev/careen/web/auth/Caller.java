@@ -33,7 +33,7 @@ public final class Caller {
     }
 
     public boolean may(String verb, Resource resource, String namespace) {
-        return rights.test(new Permission(verb, resource, namespace, ""));
+        return rights.test(new Permission(verb, resource, namespace, "", ""));
     }
 
     /** Guards an answer from Careen's memory: 403 unless the caller has this right in every namespace. */
@@ -42,7 +42,12 @@ public final class Caller {
     }
 
     public void require(String verb, Resource resource, String namespace) {
-        require(new Permission(verb, resource, namespace, ""));
+        require(new Permission(verb, resource, namespace, "", ""));
+    }
+
+    /** For one cluster-scoped object, which a role may name. */
+    public void requireOn(String verb, Resource resource, String object) {
+        require(new Permission(verb, resource, "", object, ""));
     }
 
     void require(Permission permission) {

@@ -5,10 +5,10 @@ import dev.careen.util.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A verb on a resource, or else on a URL. An empty namespace means all of them. */
-record Permission(String verb, @Nullable Resource resource, String namespace, String url) {
+/** A verb on a resource, or else on a URL. An empty namespace or name means all of them. */
+record Permission(String verb, @Nullable Resource resource, String namespace, String name, String url) {
     static Permission toGet(String url) {
-        return new Permission("get", null, "", url);
+        return new Permission("get", null, "", "", url);
     }
 
     ObjectNode toReviewSpec() {
@@ -20,7 +20,8 @@ record Permission(String verb, @Nullable Resource resource, String namespace, St
                     .put("verb", verb)
                     .put("group", resource.group())
                     .put("resource", resource.plural())
-                    .put("namespace", namespace);
+                    .put("namespace", namespace)
+                    .put("name", name);
         }
         return spec;
     }
@@ -29,6 +30,9 @@ record Permission(String verb, @Nullable Resource resource, String namespace, St
     public String toString() {
         if (resource == null) {
             return verb + " " + url;
+        }
+        if (!name.isEmpty()) {
+            return verb + " " + resource + " " + name;
         }
         return verb + " " + resource + (namespace.isEmpty() ? " cluster-wide" : " in namespace " + namespace);
     }
