@@ -19,6 +19,8 @@ spec:
       additionalPrinterColumns:
         - {name: Phase, type: string, jsonPath: .status.phase}
         - {name: Nodes, type: string, jsonPath: .status.summary}
+        - {name: Paused, type: string, jsonPath: '.status.conditions[?(@.type=="Paused")].status'}
+        - {name: Stuck, type: string, jsonPath: '.status.conditions[?(@.type=="Stuck")].status'}
         - {name: By, type: string, jsonPath: '.metadata.annotations.careen\.dev/requested-by'}
         - {name: Reason, type: string, jsonPath: .spec.reason}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
@@ -46,15 +48,17 @@ spec:
                     (has(self.reason) ? has(oldSelf.reason) && self.reason == oldSelf.reason : !has(oldSelf.reason)) &&
                     (has(self.podSelector) ? has(oldSelf.podSelector) && self.podSelector == oldSelf.podSelector : !has(oldSelf.podSelector)) &&
                     (has(self.gracePeriodSeconds) ? has(oldSelf.gracePeriodSeconds) && self.gracePeriodSeconds == oldSelf.gracePeriodSeconds : !has(oldSelf.gracePeriodSeconds)) &&
-                    (has(self.timeout) ? has(oldSelf.timeout) && self.timeout == oldSelf.timeout : !has(oldSelf.timeout)) &&
                     (has(self.onFailure) ? has(oldSelf.onFailure) && self.onFailure == oldSelf.onFailure : !has(oldSelf.onFailure)) &&
                     (has(self.deleteAfter) ? has(oldSelf.deleteAfter) && self.deleteAfter == oldSelf.deleteAfter : !has(oldSelf.deleteAfter)) &&
                     (has(self.surge) ? has(oldSelf.surge) && self.surge == oldSelf.surge : !has(oldSelf.surge)) &&
                     (has(self.waitForReplacements) ? has(oldSelf.waitForReplacements) && self.waitForReplacements == oldSelf.waitForReplacements : !has(oldSelf.waitForReplacements)) &&
-                    (has(self.maxUnavailable) ? has(oldSelf.maxUnavailable) && self.maxUnavailable == oldSelf.maxUnavailable : !has(oldSelf.maxUnavailable)) &&
                     (has(self.oneZoneAtATime) ? has(oldSelf.oneZoneAtATime) && self.oneZoneAtATime == oldSelf.oneZoneAtATime : !has(oldSelf.oneZoneAtATime)) &&
-                    (has(self.window) ? has(oldSelf.window) && self.window == oldSelf.window : !has(oldSelf.window))
-                  message: only accept, exceptions and released may change
+                    (has(self.runbook) ? has(oldSelf.runbook) && self.runbook == oldSelf.runbook : !has(oldSelf.runbook))
+                  message: >-
+                    only accept, exceptions, released, paused, maxUnavailable, timeout, window, releaseAfterReboot,
+                    stuckAfter, expireAfter, approvals and retries may change
+                - rule: "!has(self.runbook) || !has(self.releaseAfterReboot) || !self.releaseAfterReboot"
+                  message: releaseAfterReboot is for a maintenance without a runbook
                 - rule: has(self.released) || !has(oldSelf.released)
                   message: released only grows
               properties:
@@ -162,6 +166,48 @@ spec:
                   x-kubernetes-validations:
                     - rule: (self + oldSelf).size() == self.size()
                       message: released only grows
+                runbook:
+                  description: The Runbook that services and releases each node. Naming it takes the verb use on it.
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                paused:
+                  description: While true, no node starts, no pod is evicted and no step begins.
+                  type: boolean
+                releaseAfterReboot:
+                  description: A drained node's release waits until it is Ready with another boot ID.
+                  type: boolean
+                stuckAfter:
+                  description: A wait without progress is stuck after this long. 15m by default; 0s is never.
+                  type: string
+                  maxLength: 32
+                  pattern: '^(\d{1,9}(\.\d{1,9})?(ms|s|m|h))+$'
+                expireAfter:
+                  description: It is deleted this long after it has completed; 0s is never.
+                  type: string
+                  maxLength: 32
+                  pattern: '^(\d{1,9}(\.\d{1,9})?(ms|s|m|h))+$'
+                approvals:
+                  description: Each lets one node past one approval step.
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    required: [node, step]
+                    properties:
+                      node: {type: string, maxLength: 253}
+                      step: {type: string, maxLength: 63}
+                      by: {type: string, maxLength: 512}
+                retries:
+                  description: Each takes a failed node up again. Its number is one more than the node's run.retries in the status.
+                  type: array
+                  maxItems: 5000
+                  items:
+                    type: object
+                    required: [node, number]
+                    properties:
+                      node: {type: string, maxLength: 253}
+                      number: {type: integer, format: int32, minimum: 1}
             status:
               description: Each node is in exactly one of queued, out and released.
               type: object
@@ -193,7 +239,7 @@ spec:
                     properties:
                       name: {type: string}
                       uid: {type: string}
-                      phase: {type: string, enum: [Draining, Drained, Released, Failed]}
+                      phase: {type: string, enum: [Queued, Draining, Drained, Released, Failed]}
                       total: {type: integer}
                       gone: {type: integer}
                       elapsedSeconds: {type: integer, format: int64}
@@ -201,7 +247,32 @@ spec:
                         description: The DaemonSets and static pods that were not Ready on it when it started.
                         type: array
                         items: {type: string}
-                      releasedAt: {type: string, format: date-time}
+                      releasedAt: &time {type: string, format: date-time}
+                      run:
+                        description: How far it has got. A step that is not listed is pending.
+                        type: object
+                        properties:
+                          steps:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name: {type: string}
+                                state: {type: string, enum: [Pending, Running, Succeeded, Failed, Skipped]}
+                                startedAt: *time
+                                finishedAt: *time
+                                message: {type: string}
+                                attempt: {type: integer}
+                                launched: {type: boolean}
+                                pausedAt: *time
+                                pausedSeconds: {type: integer, format: int64}
+                          bootID: {type: string}
+                          returning: {type: boolean}
+                          retries: {type: integer}
+                      timeline:
+                        description: Its times, versions and failures so far.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       waitingOn:
                         type: array
                         items:
@@ -222,3 +293,52 @@ spec:
                       pod: {type: string}
                       uid: {type: string}
                 deletedCount: {type: integer}
+                conditions:
+                  description: Drained, Completed, Failed, Paused and Stuck.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type: {type: string}
+                      status: {type: string}
+                      reason: {type: string}
+                      message: {type: string}
+                      lastTransitionTime: *time
+                      observedGeneration: {type: integer, format: int64}
+                runbook:
+                  description: The runbook's spec, as it was when the maintenance began.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                history:
+                  description: What the report is made from. Read it with kubectl careen report.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                stalls:
+                  description: The waits that have made no progress for stuckAfter.
+                  type: object
+                  properties:
+                    queueWaitingSince: *time
+                    nodes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          node: {type: string}
+                          since: *time
+                          message: {type: string}
+                outbox:
+                  description: The notifications that some receiver has yet to take.
+                  type: object
+                  properties:
+                    last: {type: integer, format: int64}
+                    dropped: {type: integer}
+                    pending:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number: {type: integer, format: int64}
+                          type: {type: string}
+                          node: {type: string}
+                          time: *time
+                          message: {type: string}

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.careen.cli.maintenance.CancelCommand;
 import dev.careen.cli.maintenance.DrainCommand;
 import dev.careen.cli.maintenance.ReleaseCommand;
+import dev.careen.cli.maintenance.ReportCommand;
 import dev.careen.cli.maintenance.StatusCommand;
+import dev.careen.cli.maintenance.SteeringCommands;
 import dev.careen.cli.plan.CheckCommand;
 import dev.careen.cli.plan.PlanCommand;
 import dev.careen.cli.plan.SnapshotCommand;
@@ -26,7 +28,12 @@ import picocli.CommandLine.Command;
             DrainCommand.class,
             StatusCommand.class,
             ReleaseCommand.class,
+            SteeringCommands.Pause.class,
+            SteeringCommands.Resume.class,
+            SteeringCommands.Approve.class,
+            SteeringCommands.Retry.class,
             CancelCommand.class,
+            ReportCommand.class,
             CompletionCommand.class
         },
         scope = CommandLine.ScopeType.INHERIT,

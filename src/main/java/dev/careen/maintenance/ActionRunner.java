@@ -26,11 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Carries out a pass's actions side by side. One that fails stops no other, and every answer goes into the view. */
 @Component
+@ConditionalOnBooleanProperty(name = "careen.maintenance.enabled", matchIfMissing = true)
 final class ActionRunner {
     private static final Duration AFTER_FAULT = Duration.ofMillis(250);
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(2);
@@ -40,16 +42,25 @@ final class ActionRunner {
     private final ParallelCalls parallel;
     private final PodRemover pods;
     private final Prober prober;
+    private final StepActions steps;
     private final Events events;
     private final Clock clock;
     private final DeduplicatingLogger problems =
             new DeduplicatingLogger(ActionRunner.class, "Carrying out a maintenance");
 
-    ActionRunner(ClusterView view, ParallelCalls parallel, PodRemover pods, Prober prober, Events events, Clock clock) {
+    ActionRunner(
+            ClusterView view,
+            ParallelCalls parallel,
+            PodRemover pods,
+            Prober prober,
+            StepActions steps,
+            Events events,
+            Clock clock) {
         this.prober = prober;
         this.view = view;
         this.parallel = parallel;
         this.pods = pods;
+        this.steps = steps;
         this.events = events;
         this.clock = clock;
     }
@@ -68,10 +79,14 @@ final class ActionRunner {
             if (action instanceof Action.SendProbes probes
                     && input.preconditions() instanceof DrainPreconditions.Met met) {
                 var unused = prober.send(probes.requests(), met.planner()).thenRun(() -> answered.accept(false));
+            } else if (action instanceof Action.Ask ask) {
+                steps.ask(ask, input.maintenance(), () -> answered.accept(false));
             }
         }
         List<Action> calls = actions.stream()
-                .filter(action -> !(action instanceof Action.Evict || action instanceof Action.SendProbes))
+                .filter(action -> !(action instanceof Action.Evict
+                        || action instanceof Action.SendProbes
+                        || action instanceof Action.Ask))
                 .toList();
         Map<Action, ActionResults.Failure> failed = new ConcurrentHashMap<>();
         parallel.forEach(calls, action -> {
@@ -111,6 +126,10 @@ final class ActionRunner {
             patch(Pod.KIND, write.pod().address(), write.patch(), api);
         } else if (action instanceof Action.ReturnPod write) {
             patch(Pod.KIND, write.pod().address(), write.patch(), api);
+        } else if (action instanceof Action.CreateJob job) {
+            steps.create(job, maintenance, api);
+        } else if (action instanceof Action.DeleteJob job) {
+            steps.delete(job, api);
         } else {
             pods.delete((Action.DeletePod) action, maintenance, api);
         }

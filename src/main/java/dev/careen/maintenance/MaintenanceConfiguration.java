@@ -46,6 +46,19 @@ class MaintenanceConfiguration {
             return all.isKnown() ? all.all().stream().mapToInt(each).sum() : Double.NaN;
         };
         return meters -> {
+            Gauge.builder(
+                            "careen.maintenance.nodes.stuck",
+                            () -> sum.apply(
+                                    each -> each.status().stalls().nodes().size()))
+                    .description("Nodes that have made no progress for their maintenance's stuckAfter")
+                    .register(meters);
+            Gauge.builder("careen.maintenances.paused", () -> sum.apply(each -> each.isPaused() ? 1 : 0))
+                    .register(meters);
+            Gauge.builder(
+                            "careen.notifications.pending",
+                            () -> sum.apply(
+                                    each -> each.status().outbox().pending().size()))
+                    .register(meters);
             for (MaintenancePhase phase : MaintenancePhase.values()) {
                 Gauge.builder("careen.maintenances", () -> sum.apply(each -> each.phase() == phase ? 1 : 0))
                         .tag("phase", phase.name())

@@ -9,6 +9,7 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.model.ClusterPolicy;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.runbook.kind.StepJobs;
 import dev.careen.reconcile.Loop;
 import dev.careen.reconcile.Poller;
 import java.time.Duration;
@@ -78,7 +79,9 @@ final class MaintenanceWakeups {
         if (!holder.isEmpty() && wasLastToStop(pod, cluster)) {
             loop.wake(holder);
         }
-        Stream.of(holder, pod.markedBy()).filter(name -> !name.isEmpty()).forEach(this::wakeSoon);
+        Stream.of(holder, pod.markedBy(), pod.meta().labels().getOrDefault(StepJobs.MAINTENANCE, ""))
+                .filter(name -> !name.isEmpty())
+                .forEach(this::wakeSoon);
         interestedIn(pod.namespace()).forEach(this::wakeSoon);
     }
 

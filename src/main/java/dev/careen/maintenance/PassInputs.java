@@ -5,10 +5,12 @@ import dev.careen.kube.client.Connection;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.ViewUnavailable;
+import dev.careen.maintenance.call.BackgroundWork;
 import dev.careen.maintenance.eviction.Evictions;
 import dev.careen.maintenance.model.ClusterPolicy;
 import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.runbook.kind.RunbookSettings;
 import dev.careen.maintenance.step.ActionResults;
 import dev.careen.maintenance.step.DrainPreconditions;
 import dev.careen.maintenance.step.PassInput;
@@ -28,6 +30,8 @@ final class PassInputs {
     private final Ref policySource;
     private final Evictions evictions;
     private final DrainSettings settings;
+    private final RunbookSettings runbooks;
+    private final BackgroundWork background;
     private final Clock clock;
 
     PassInputs(
@@ -37,6 +41,8 @@ final class PassInputs {
             Connection connection,
             Evictions evictions,
             DrainSettings settings,
+            RunbookSettings runbooks,
+            BackgroundWork background,
             Clock clock) {
         this.view = view;
         this.planners = planners;
@@ -44,6 +50,8 @@ final class PassInputs {
         this.policySource = new Ref("ConfigMap", connection.namespace(), ClusterPolicy.NAME);
         this.evictions = evictions;
         this.settings = settings;
+        this.runbooks = runbooks.orIn(connection.namespace());
+        this.background = background;
         this.clock = clock;
     }
 
@@ -58,13 +66,21 @@ final class PassInputs {
                 : view.lag().isZero() ? PassInput.ViewState.CURRENT : PassInput.ViewState.LAGGING;
         Maintenance maintenance = cluster.known(Maintenance.KIND).find(name).orElseGet(() -> Maintenance.deleted(name));
         return new PassInput(
-                maintenance, cluster, state, preconditions, evictions.attempts(), results, settings, clock.instant());
+                maintenance,
+                cluster,
+                state,
+                preconditions,
+                evictions.attempts(),
+                results,
+                settings,
+                runbooks,
+                background.observedFor(maintenance),
+                clock.instant());
     }
 
     DrainPreconditions preconditions(String maintenance) {
-        ClusterPolicy policy = policies.peek()
-                .orElseGet(
-                        () -> new ClusterPolicy(policySource, "Everything is paused. " + policies.whyNotReady(), null));
+        ClusterPolicy policy =
+                policies.peek().orElseGet(() -> ClusterPolicy.unread(policySource, policies.whyNotReady()));
         try {
             Planner planner = planners.currentNow();
             return policy.pausing()

@@ -87,6 +87,7 @@ final class PodRemover {
                 && cluster.of(Maintenance.KIND)
                         .find(name)
                         .filter(latest -> latest.unreadable().isEmpty()
+                                && latest.ownPause().isEmpty()
                                 && latest.draining().anyMatch(pod.node()::equals))
                         .isPresent()
                 && inputs.preconditions(name) instanceof DrainPreconditions.Met;

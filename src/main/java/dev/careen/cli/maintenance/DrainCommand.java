@@ -54,7 +54,7 @@ public final class DrainCommand implements Callable<Integer> {
         DrainOptions options = DrainOptions.of(spec);
         Selector autoscaled = maintenance.planning().autoscaled();
         var client = new MaintenanceClient(cluster.connect());
-        Optional<Maintenance> earlier = earlier(client.all(), spec, options);
+        Optional<Maintenance> earlier = earlier(client.all(), spec);
         client.requireService();
         if (earlier.isPresent()) {
             output.narrate("Maintenance " + earlier.get().name() + " exists already for this request.\n");
@@ -91,11 +91,11 @@ public final class DrainCommand implements Callable<Integer> {
     }
 
     /** The maintenance that the same command made before, unless all its nodes have been released. */
-    private static Optional<Maintenance> earlier(List<Maintenance> all, DrainSpec spec, DrainOptions options) {
+    private static Optional<Maintenance> earlier(List<Maintenance> all, DrainSpec spec) {
         if (spec.name() == null) {
             return all.stream()
                     .filter(each -> !each.meta().isTerminating() && !isOver(each))
-                    .filter(each -> MaintenanceRequests.isRepeat(each, options))
+                    .filter(each -> MaintenanceRequests.isRepeat(each, spec))
                     .findFirst();
         }
         Optional<Maintenance> named =
@@ -105,7 +105,7 @@ public final class DrainCommand implements Callable<Integer> {
             if (existing.meta().isTerminating()) {
                 throw new CommandFailure(subject + " is still being undone. Try again shortly.");
             }
-            if (isOver(existing) || !MaintenanceRequests.isRepeat(existing, options)) {
+            if (isOver(existing) || !MaintenanceRequests.isRepeat(existing, spec)) {
                 throw new CommandFailure(subject
                         + (isOver(existing)
                                 ? " is over, and its nodes are back in service."
@@ -120,6 +120,6 @@ public final class DrainCommand implements Callable<Integer> {
         MaintenanceStatus status = maintenance.status();
         return status.phase() != null
                 && Stream.concat(status.queued().stream(), status.out().stream().map(NodeStatus::name))
-                        .allMatch(maintenance.released()::contains);
+                        .allMatch(maintenance.askedToRelease()::contains);
     }
 }

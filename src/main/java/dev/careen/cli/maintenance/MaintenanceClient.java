@@ -13,6 +13,7 @@ import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceRequests;
+import dev.careen.maintenance.model.SpecChanges;
 import dev.careen.maintenance.web.MaintenanceInfo;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
@@ -88,22 +89,32 @@ record MaintenanceClient(LiveCluster cluster) {
     }
 
     Maintenance create(DrainSpec spec, DrainOptions options, boolean dryRun) {
-        String caller =
-                Json.text(cluster.api().create(SELF.all(), SELF.newObject()).at("/status/userInfo/username"));
-        JsonNode resource = MaintenanceRequests.resource(MaintenanceRequests.nameOf(spec), spec, options, caller);
-        return Maintenance.from(cluster.api().dryRun(dryRun).create(Resource.MAINTENANCES.all(), resource));
+        JsonNode resource = MaintenanceRequests.resource(MaintenanceRequests.nameOf(spec), spec, options, caller());
+        return Maintenance.from(cluster.api()
+                .dryRun(dryRun)
+                .create(MaintenanceRequests.strictly(Resource.MAINTENANCES.all()), resource));
     }
 
-    /** Sets one field of the spec. The status changes often, so the maintenance is read anew for each try. */
-    Maintenance amend(String name, String field, Function<Maintenance, Object> value, boolean dryRun) {
+    String caller() {
+        return Json.text(cluster.api().create(SELF.all(), SELF.newObject()).at("/status/userInfo/username"));
+    }
+
+    /** Sets fields of the spec. The status changes often, so the maintenance is read anew for each try. */
+    Maintenance amend(String name, Function<Maintenance, ObjectNode> fields, boolean dryRun) {
         return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = named(name);
             if (!maintenance.unreadable().isEmpty()) {
                 throw new CommandFailure("maintenance " + name + " cannot be changed. " + maintenance.unreadable());
             }
             ObjectNode patch = maintenance.meta().guardedPatch();
-            patch.putObject("spec").set(field, Json.tree(value.apply(maintenance)));
-            return Maintenance.from(cluster.api().dryRun(dryRun).mergePatch(maintenance.address(), patch));
+            try {
+                patch.set("spec", fields.apply(maintenance));
+            } catch (SpecChanges.Refused refused) {
+                throw new CommandFailure(String.valueOf(refused.getMessage()));
+            }
+            return Maintenance.from(cluster.api()
+                    .dryRun(dryRun)
+                    .mergePatch(MaintenanceRequests.strictly(maintenance.address()), patch));
         });
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.progress.StepState;
 import dev.careen.maintenance.web.MaintenanceInfo;
 import dev.careen.util.Columns;
 import dev.careen.util.Text;
@@ -30,7 +31,17 @@ final class MaintenanceText {
                 .toList());
         for (int i = 0; i < rows.size(); i++) {
             lines.add("    " + rows.get(i));
-            info.nodes().get(i).waitingOn().forEach(wait -> lines.add("        " + wait.message()));
+            MaintenanceInfo.NodeState node = info.nodes().get(i);
+            if (node.steps().stream().anyMatch(step -> step.state() != StepState.Pending)) {
+                lines.add("        Steps: "
+                        + node.steps().stream()
+                                .map(step -> step.name() + " " + step.state())
+                                .collect(joining(", ")));
+            }
+            node.waitingOn().forEach(wait -> lines.add("        " + wait.message()));
+            if (node.stuck() != null) {
+                lines.add("        Stuck: " + Text.oneLine(node.stuck().message()));
+            }
         }
         return String.join("\n", lines) + "\n";
     }
@@ -65,7 +76,7 @@ final class MaintenanceText {
     }
 
     private static String phaseOf(MaintenanceInfo info) {
-        return info.cancelled() ? "being undone" : info.phase().name();
+        return info.cancelled() ? "being undone" : info.phase().name() + (info.paused() ? ", paused" : "");
     }
 
     private static String podsOf(MaintenanceInfo.NodeState node) {

@@ -29,7 +29,7 @@ final class ProgressDisplay {
         // Progress shows no count of pods for a queued node, so it needs nothing from the cluster.
         MaintenanceInfo now = MaintenanceInfo.of(maintenance, Snapshot.NOTHING);
         clear();
-        output.narrate(ProgressLines.between(shown, now));
+        output.narrate(ProgressLines.between(shown, now, Instant.now()));
         if (now.phase() == MaintenancePhase.Drained && (shown == null || shown.phase() != now.phase())) {
             output.narrate(MaintenanceText.howToRelease(now, output.program()));
         }

@@ -53,6 +53,27 @@ public final class MaintenanceFlags {
     @Option(names = "--window-time-zone", paramLabel = "ZONE", description = "Such as Europe/Berlin; UTC by default.")
     private @Nullable String windowTimeZone;
 
+    @Option(names = "--runbook", paramLabel = "NAME", description = "The Runbook that services and releases each node.")
+    private @Nullable String runbook;
+
+    @Option(names = "--release-after-reboot", description = "A release waits until the node is back from a reboot.")
+    private @Nullable Boolean releaseAfterReboot;
+
+    @Option(names = "--paused", description = "Touch nothing until it is resumed.")
+    private @Nullable Boolean paused;
+
+    @Option(
+            names = "--stuck-after",
+            paramLabel = "DURATION",
+            description = "How long a wait may make no progress; 15m by default.")
+    private @Nullable String stuckAfter;
+
+    @Option(
+            names = "--expire-after",
+            paramLabel = "DURATION",
+            description = "How long it is kept once it has completed.")
+    private @Nullable String expireAfter;
+
     public PlanFlags planning() {
         return planning;
     }
@@ -72,6 +93,11 @@ public final class MaintenanceFlags {
                 .put("oneZoneAtATime", oneZoneAtATime)
                 .put("waitForReplacements", waitForReplacements)
                 .put("onFailure", onFailure)
+                .put("runbook", runbook)
+                .put("releaseAfterReboot", releaseAfterReboot)
+                .put("paused", paused)
+                .put("stuckAfter", stuckAfter)
+                .put("expireAfter", expireAfter)
                 .set("window", window.isEmpty() ? null : window);
         if (maxUnavailable != null && maxUnavailable.matches("-?\\d{1,9}")) {
             fields.put("maxUnavailable", Integer.parseInt(maxUnavailable));

@@ -49,6 +49,10 @@ public record ClusterPolicy(
                 source, paused.equals("true") ? "The policy " + source.key() + " says paused." : "", parsed);
     }
 
+    public static ClusterPolicy unread(Ref source, String why) {
+        return new ClusterPolicy(source, "Everything is paused. " + why, null);
+    }
+
     private static ClusterPolicy malformed(Ref source, String why) {
         return new ClusterPolicy(
                 source,

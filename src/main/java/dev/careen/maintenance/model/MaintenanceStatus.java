@@ -3,11 +3,19 @@ package dev.careen.maintenance.model;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.careen.maintenance.progress.History;
+import dev.careen.maintenance.progress.Omissible;
+import dev.careen.maintenance.progress.Outbox;
+import dev.careen.maintenance.progress.Stalls;
+import dev.careen.maintenance.progress.StatusCondition;
+import dev.careen.maintenance.runbook.Runbook;
 import dev.careen.plan.result.Wait;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -19,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param phase null until the nodes have been fixed
  * @param summary the counts, for kubectl's column; {@code message} is the first thing it waits on
+ * @param runbook as it was when the maintenance began
  */
 public record MaintenanceStatus(
         @Nullable MaintenancePhase phase,
@@ -29,14 +38,24 @@ public record MaintenanceStatus(
         List<NodeStatus> out,
         List<String> released,
         List<Deletion> deleted,
-        int deletedCount) {
+        int deletedCount,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<StatusCondition> conditions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Runbook runbook,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Omissible.Filter.class)
+        History history,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Omissible.Filter.class)
+        Stalls stalls,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Omissible.Filter.class)
+        Outbox outbox) {
 
     /** A pod that {@code deleteAfter} took past eviction. */
     @Schema(name = "DeletedPod")
     public record Deletion(String node, String pod, String uid) {}
 
-    static final MaintenanceStatus NONE =
-            new MaintenanceStatus(null, "", "", List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+    static final MaintenanceStatus NONE = queueing(List.of(), null);
 
     private static final int MOST_DELETIONS = 250;
     private static final int MOST_WAITS = 500;
@@ -49,16 +68,33 @@ public record MaintenanceStatus(
         out = requireNonNullElse(out, List.of());
         released = requireNonNullElse(released, List.of());
         deleted = requireNonNullElse(deleted, List.of());
+        conditions = requireNonNullElse(conditions, List.of());
+        history = requireNonNullElse(history, History.NONE);
+        stalls = requireNonNullElse(stalls, Stalls.NONE);
+        outbox = requireNonNullElse(outbox, Outbox.NONE);
     }
 
-    public static MaintenanceStatus queueing(List<String> nodes) {
-        return NONE.withNodes(nodes, List.of(), List.of());
+    public static MaintenanceStatus queueing(List<String> nodes, @Nullable Runbook runbook) {
+        return new MaintenanceStatus(
+                null,
+                "",
+                "",
+                nodes,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                0,
+                List.of(),
+                runbook,
+                History.NONE,
+                Stalls.NONE,
+                Outbox.NONE);
     }
 
     /** For a maintenance that cannot begin, and so has no nodes. */
     public static MaintenanceStatus refused(String why) {
-        return new MaintenanceStatus(
-                MaintenancePhase.Failed, "no nodes", why, List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+        return NONE.saying(MaintenancePhase.Failed, "no nodes", why, List.of());
     }
 
     public int size() {
@@ -67,6 +103,16 @@ public record MaintenanceStatus(
 
     public Stream<NodeStatus> in(NodePhase nodePhase) {
         return out.stream().filter(node -> node.is(nodePhase));
+    }
+
+    public Optional<NodeStatus> entry(String node) {
+        return out.stream().filter(entry -> entry.name().equals(node)).findFirst();
+    }
+
+    public Optional<StatusCondition> condition(String type) {
+        return conditions.stream()
+                .filter(condition -> type.equals(condition.type()))
+                .findFirst();
     }
 
     public boolean hasFailed() {
@@ -81,7 +127,20 @@ public record MaintenanceStatus(
 
     public MaintenanceStatus withNodes(List<String> nowQueued, List<NodeStatus> nowOut, List<String> nowReleased) {
         return new MaintenanceStatus(
-                phase, summary, message, nowQueued, queueWaitingOn, nowOut, nowReleased, deleted, deletedCount);
+                phase,
+                summary,
+                message,
+                nowQueued,
+                queueWaitingOn,
+                nowOut,
+                nowReleased,
+                deleted,
+                deletedCount,
+                conditions,
+                runbook,
+                history,
+                stalls,
+                outbox);
     }
 
     public MaintenanceStatus withOut(List<NodeStatus> nodes) {
@@ -92,13 +151,80 @@ public record MaintenanceStatus(
         return withOut(out.stream().map(change).toList());
     }
 
+    public MaintenanceStatus withConditions(List<StatusCondition> next) {
+        return with(next, history, stalls, outbox);
+    }
+
+    public MaintenanceStatus with(History next) {
+        return with(conditions, next, stalls, outbox);
+    }
+
+    public MaintenanceStatus with(Stalls next) {
+        return with(conditions, history, next, outbox);
+    }
+
+    public MaintenanceStatus with(Outbox next) {
+        return with(conditions, history, stalls, next);
+    }
+
+    private MaintenanceStatus with(
+            List<StatusCondition> nowConditions, History nowHistory, Stalls nowStalls, Outbox nowOutbox) {
+        return new MaintenanceStatus(
+                phase,
+                summary,
+                message,
+                queued,
+                queueWaitingOn,
+                out,
+                released,
+                deleted,
+                deletedCount,
+                nowConditions,
+                runbook,
+                nowHistory,
+                nowStalls,
+                nowOutbox);
+    }
+
     public MaintenanceStatus withDeletions(List<Deletion> more) {
         List<Deletion> fresh =
                 more.stream().filter(each -> !deleted.contains(each)).toList();
         List<Deletion> all = Stream.concat(deleted.stream(), fresh.stream()).toList();
         List<Deletion> latest = all.subList(Math.max(0, all.size() - MOST_DELETIONS), all.size());
         return new MaintenanceStatus(
-                phase, summary, message, queued, queueWaitingOn, out, released, latest, deletedCount + fresh.size());
+                phase,
+                summary,
+                message,
+                queued,
+                queueWaitingOn,
+                out,
+                released,
+                latest,
+                deletedCount + fresh.size(),
+                conditions,
+                runbook,
+                history,
+                stalls,
+                outbox);
+    }
+
+    private MaintenanceStatus saying(
+            MaintenancePhase nowPhase, String counts, String firstWait, List<QueueWait> queueWaits) {
+        return new MaintenanceStatus(
+                nowPhase,
+                counts,
+                firstWait,
+                queued,
+                queueWaits,
+                out,
+                released,
+                deleted,
+                deletedCount,
+                conditions,
+                runbook,
+                history,
+                stalls,
+                outbox);
     }
 
     /** With the phase and the summaries worked out from the nodes, of which {@code toRelease} are in the spec's list. */
@@ -111,7 +237,8 @@ public record MaintenanceStatus(
                 .filter(each -> count(each) > 0)
                 .map(each -> count(each) + " " + each.name().toLowerCase(Locale.ROOT))
                 .collect(joining(", "));
-        Stream<Wait> waits = Stream.of(releasing.stream(), in(NodePhase.Failed), in(NodePhase.Draining))
+        Stream<NodeStatus> atSteps = out.stream().filter(node -> runbook != null || node.is(NodePhase.Queued));
+        Stream<Wait> waits = Stream.of(releasing.stream(), in(NodePhase.Failed), in(NodePhase.Draining), atSteps)
                 .flatMap(nodes -> nodes)
                 .flatMap(node -> node.waitingOn().stream());
         String first = Stream.concat(waits, queueWaits.stream().map(QueueWait::asWait))
@@ -121,31 +248,23 @@ public record MaintenanceStatus(
         int share = MOST_WAITS
                 / Math.max(1, (int)
                         out.stream().filter(node -> !node.waitingOn().isEmpty()).count());
-        List<NodeStatus> trimmed = out.stream()
-                .map(node -> node.waiting(node.waitingOn().stream().limit(share).toList()))
-                .toList();
-        return new MaintenanceStatus(
-                releasing.isEmpty() ? phaseGiven(starts) : MaintenancePhase.Running,
-                counts,
-                first,
-                queued,
-                queueWaits,
-                trimmed,
-                released,
-                deleted,
-                deletedCount);
+        return withEachOut(node ->
+                        node.waiting(node.waitingOn().stream().limit(share).toList()))
+                .saying(releasing.isEmpty() ? phaseGiven(starts) : MaintenancePhase.Running, counts, first, queueWaits);
     }
 
+    /** With a runbook it is never Drained, which tells a script that the nodes are its to service. */
     private MaintenancePhase phaseGiven(StartDecision starts) {
         if (hasFailed()) {
             return MaintenancePhase.Failed;
         }
-        if (count(NodePhase.Released) == size()) {
+        if (runbook == null ? count(NodePhase.Released) == size() : released.size() == size()) {
             return MaintenancePhase.Completed;
         }
-        boolean settled = count(NodePhase.Draining) == 0
+        boolean settled = runbook == null
+                && count(NodePhase.Draining) == 0
                 && count(NodePhase.Drained) > 0
-                && (queued.isEmpty() || starts.needsRelease());
+                && (count(NodePhase.Queued) == 0 || starts.needsRelease());
         return settled ? MaintenancePhase.Drained : MaintenancePhase.Running;
     }
 
@@ -158,6 +277,9 @@ public record MaintenanceStatus(
         return List.of(
                 queued.size(),
                 deletedCount,
-                out.stream().map(node -> node.name() + node.phase()).toList());
+                out.stream()
+                        .map(node ->
+                                List.of(node.name(), node.phase(), node.run().milestones()))
+                        .toList());
     }
 }

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.progress.NodeRun;
+import dev.careen.maintenance.progress.NodeTimeline;
+import dev.careen.maintenance.progress.Omissible;
 import dev.careen.plan.result.Wait;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node that has started. A released one is kept like this, and counts as out, until it and its pods are Ready.
+ * A node that has started. It is Queued while the steps before its drain run, or it waits for a retry to start. A released one is kept like this, and counts as out, until it and its pods are Ready.
  *
  * @param uid tells the node from a new one of the same name
  * @param elapsedSeconds how long it has been draining, not counting time paused or cut off
@@ -29,7 +32,13 @@ public record NodeStatus(
         long elapsedSeconds,
         List<Wait> waitingOn,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unreadyBefore,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant releasedAt) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant releasedAt,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Omissible.Filter.class)
+        NodeRun run,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Omissible.Filter.class)
+        NodeTimeline timeline) {
     public static final int MOST_WAITS = 10;
 
     public NodeStatus {
@@ -37,13 +46,26 @@ public record NodeStatus(
         requireNonNull(uid);
         requireNonNull(phase);
         unreadyBefore = requireNonNullElse(unreadyBefore, List.of());
+        run = requireNonNullElse(run, NodeRun.NONE);
+        timeline = requireNonNullElse(timeline, NodeTimeline.NONE);
         waitingOn = waitingOn == null
                 ? List.of()
                 : waitingOn.stream().limit(MOST_WAITS).toList();
     }
 
     public static NodeStatus starting(Node node, int pods, List<String> unready) {
-        return new NodeStatus(node.name(), node.meta().uid(), NodePhase.Draining, pods, 0, 0, List.of(), unready, null)
+        return new NodeStatus(
+                        node.name(),
+                        node.meta().uid(),
+                        NodePhase.Draining,
+                        pods,
+                        0,
+                        0,
+                        List.of(),
+                        unready,
+                        null,
+                        NodeRun.NONE,
+                        NodeTimeline.NONE)
                 .waiting("is being cordoned.");
     }
 
@@ -52,7 +74,23 @@ public record NodeStatus(
     }
 
     public NodeStatus in(NodePhase next, List<Wait> waits) {
-        return new NodeStatus(name, uid, next, total, gone, elapsedSeconds, waits, unreadyBefore, releasedAt);
+        return new NodeStatus(
+                name, uid, next, total, gone, elapsedSeconds, waits, unreadyBefore, releasedAt, run, timeline);
+    }
+
+    public NodeStatus with(NodeRun next) {
+        return new NodeStatus(
+                name, uid, phase, total, gone, elapsedSeconds, waitingOn, unreadyBefore, releasedAt, next, timeline);
+    }
+
+    public NodeStatus with(NodeTimeline next) {
+        return new NodeStatus(
+                name, uid, phase, total, gone, elapsedSeconds, waitingOn, unreadyBefore, releasedAt, run, next);
+    }
+
+    /** Of a failed node, the reason. Empty if there is none. */
+    public String firstWait() {
+        return waitingOn.isEmpty() ? "" : waitingOn.get(0).message();
     }
 
     /** The time of an earlier call stands. */
@@ -66,7 +104,9 @@ public record NodeStatus(
                 elapsedSeconds,
                 List.of(),
                 unreadyBefore,
-                requireNonNullElse(releasedAt, now.truncatedTo(ChronoUnit.SECONDS)));
+                requireNonNullElse(releasedAt, now.truncatedTo(ChronoUnit.SECONDS)),
+                run,
+                timeline);
     }
 
     public NodeStatus waiting(List<Wait> waits) {
@@ -88,11 +128,22 @@ public record NodeStatus(
     public NodeStatus withRemaining(int pods) {
         int nowGone = Math.max(gone, total - pods);
         return new NodeStatus(
-                name, uid, phase, nowGone + pods, nowGone, elapsedSeconds, waitingOn, unreadyBefore, releasedAt);
+                name,
+                uid,
+                phase,
+                nowGone + pods,
+                nowGone,
+                elapsedSeconds,
+                waitingOn,
+                unreadyBefore,
+                releasedAt,
+                run,
+                timeline);
     }
 
     public NodeStatus withElapsed(long seconds) {
-        return new NodeStatus(name, uid, phase, total, gone, seconds, waitingOn, unreadyBefore, releasedAt);
+        return new NodeStatus(
+                name, uid, phase, total, gone, seconds, waitingOn, unreadyBefore, releasedAt, run, timeline);
     }
 
     public Wait about(String predicate) {

@@ -1,8 +1,11 @@
 package dev.careen.maintenance.step;
 
+import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.maintenance.runbook.kind.StepRequest;
 import dev.careen.plan.probe.ProbeRequest;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One call to the API server that a pass asks for. The answer goes into the view, and so into the next pass. */
@@ -27,6 +30,14 @@ public sealed interface Action {
     record SendProbes(String target, List<ProbeRequest> requests) implements Action {}
 
     record SetFinalizers(String target, List<String> finalizers) implements Action {}
+
+    /** Made in the background once it is due. The target is the request's id, by which a later pass finds the answer. */
+    record Ask(String target, StepRequest.Call request) implements Action {}
+
+    /** The target is the Job's name. */
+    record CreateJob(String target, JsonNode job) implements Action {}
+
+    record DeleteJob(String target, ObjectMeta job) implements Action {}
 
     /** An action on one pod. */
     sealed interface OnPod extends Action {

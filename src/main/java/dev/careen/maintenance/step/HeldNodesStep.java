@@ -18,8 +18,9 @@ final class HeldNodesStep {
 
     static MaintenanceStatus check(PassInput input, DrainOptions options, MaintenanceStatus status) {
         return status.withEachOut(entry -> input.node(entry.name())
-                .filter(node ->
-                        input.seesNodes() && !input.maintenance().released().contains(node.name()))
+                .filter(node -> input.seesNodes()
+                        && !input.maintenance().released().contains(node.name())
+                        && !input.maintenance().askedToRelease().contains(node.name()))
                 .map(node -> check(input, options, entry, node))
                 .orElse(entry));
     }

@@ -15,6 +15,7 @@ import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.NodeStatus;
 import dev.careen.maintenance.model.QueueWait;
 import dev.careen.maintenance.model.StartDecision;
+import dev.careen.maintenance.roll.Retries;
 import dev.careen.plan.result.Wait;
 import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.spec.DrainOptions;
@@ -76,10 +77,15 @@ final class MarkReconciler {
     }
 
     /** By node. Only the Drained condition runs ahead of the stored status, so that it is there when a caller is told. */
-    static Map<String, NodePhase> wantedPhases(Maintenance stored, DrainOptions options, MaintenanceStatus next) {
+    static Map<String, NodePhase> wantedPhases(PassInput input, DrainOptions options, MaintenanceStatus next) {
+        Maintenance stored = input.maintenance();
         Map<String, NodePhase> wanted = new LinkedHashMap<>();
         stored.status().out().stream()
-                .filter(node -> !(node.is(NodePhase.Failed) && options.uncordonOnFailure()))
+                .filter(node ->
+                        !(node.is(NodePhase.Failed) && options.uncordonOnFailure() && !isHalfServiced(stored, node)))
+                .filter(entry -> input.node(entry.name())
+                        .filter(node -> Retries.mustLoseItsHold(stored, entry, node))
+                        .isEmpty())
                 .forEach(node -> wanted.put(node.name(), node.phase()));
         next.in(NodePhase.Drained).forEach(node -> wanted.put(node.name(), NodePhase.Drained));
         if (!stored.status().hasFailed()) {
@@ -87,6 +93,12 @@ final class MarkReconciler {
         }
         stored.released().forEach(wanted::remove);
         return wanted;
+    }
+
+    /** Such a node is not returned to service unless a person releases it. */
+    private static boolean isHalfServiced(Maintenance stored, NodeStatus node) {
+        return stored.runbook().drained().stream()
+                .anyMatch(step -> node.run().step(step.name()).attempt() > 0);
     }
 
     /** A node that is not in {@code wanted} should bear no mark. */

@@ -2,13 +2,20 @@ package dev.careen.maintenance.step;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.kube.model.node.Node;
 import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.model.MaintenancePhase;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.roll.Journal;
+import dev.careen.maintenance.roll.Notices;
+import dev.careen.maintenance.roll.Retries;
+import dev.careen.maintenance.roll.Returns;
+import dev.careen.maintenance.roll.RollInput;
+import dev.careen.maintenance.roll.RunbookSteps;
+import dev.careen.maintenance.roll.StatusConditions;
+import dev.careen.maintenance.roll.StuckWaits;
+import dev.careen.maintenance.runbook.kind.StepRequest;
 import dev.careen.plan.spec.DrainOptions;
-import dev.careen.plan.spec.NodeBatching;
-import dev.careen.util.NotFound;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * One look at a maintenance: a pure function from a snapshot and a time to actions and the next status. It returns
- * released nodes, checks on the held ones, starts what may start, drains, and reconciles the marks. Its invariants:
+ * released nodes, checks on the held ones, runs their steps, starts what may start, drains, and reconciles the marks. Its invariants:
  *
  * <ul>
  *   <li>Actions follow the status as it is stored. So a start, a failure or a deletion is stored in one pass and acted on
@@ -36,9 +43,12 @@ public final class Pass {
     /** Progress short of a milestone is stored at most this often. */
     private static final Duration STATUS_INTERVAL = Duration.ofMillis(750);
 
+    private static final Duration WHILE_NOTIFYING = Duration.ofSeconds(5);
+
     private Pass() {}
 
-    public static PassResult decide(PassInput input, PassMemory memory) {
+    public static PassResult decide(PassInput given, PassMemory memory) {
+        PassInput input = given.withOwnPause();
         Maintenance maintenance = input.maintenance();
         if (maintenance.meta().isTerminating()) {
             return UndoStep.decide(input);
@@ -47,46 +57,12 @@ public final class Pass {
             return PassResult.NOTHING;
         }
         if (maintenance.status().phase() == null) {
-            return begin(input, memory);
+            return BeginStep.decide(input, (options, first) -> advance(input, options, first, memory));
         }
         DrainOptions options = maintenance.options();
         return options == null || maintenance.status().size() == 0
                 ? PassResult.NOTHING
                 : advance(input, options, maintenance.status(), memory);
-    }
-
-    /** Fixes the nodes. A name that matches none is a typo, and fails the whole maintenance before it touches anything. */
-    private static PassResult begin(PassInput input, PassMemory memory) {
-        Maintenance maintenance = input.maintenance();
-        List<String> finalizers = maintenance.meta().finalizers();
-        if (!finalizers.contains(Maintenance.FINALIZER)) {
-            Action add = new Action.SetFinalizers(
-                    maintenance.name(),
-                    Stream.concat(finalizers.stream(), Stream.of(Maintenance.FINALIZER))
-                            .toList());
-            return PassResult.of(
-                    Stream.of(add).filter(input::isDue).toList(), Optional.empty(), Optional.of(WHILE_WAITING));
-        }
-        DrainOptions options = maintenance.options();
-        if (options == null) {
-            return refuse(maintenance.fault());
-        }
-        if (!input.seesNodes()) {
-            return PassResult.of(List.of(), Optional.empty(), Optional.of(WHILE_WAITING));
-        }
-        try {
-            List<String> names = options.selection().among(input.cluster().of(Node.KIND)).stream()
-                    .sorted(NodeBatching.ORDER)
-                    .map(Node::name)
-                    .toList();
-            return advance(input, options, MaintenanceStatus.queueing(names), memory);
-        } catch (NotFound noSuchNode) {
-            return refuse(String.valueOf(noSuchNode.getMessage()));
-        }
-    }
-
-    private static PassResult refuse(String why) {
-        return PassResult.of(List.of(), Optional.of(MaintenanceStatus.refused(why)), Optional.empty());
     }
 
     private static PassResult advance(
@@ -96,24 +72,35 @@ public final class Pass {
 
         ReleaseStep.Result release = ReleaseStep.decide(input, MarkReconciler.withoutTrouble(before, maintenance));
         MaintenanceStatus checked = HeldNodesStep.check(input, options, release.status());
-        DrainStep.Result drain = DrainStep.decide(input, options, checked, timers, memory);
+        RollInput roll = input.forRoll(options);
+        RunbookSteps.Result steps = input.seesNodes()
+                ? RunbookSteps.decide(roll, Returns.afterReboots(roll, checked))
+                : new RunbookSteps.Result(checked, Map.of(), List.of());
+        DrainStep.Result drain = DrainStep.decide(input, options, Retries.apply(roll, steps.status()), timers, memory);
         StartStep.Result start = StartStep.decide(input, options, drain.status());
         MarkReconciler.Result marks =
-                MarkReconciler.decide(input, MarkReconciler.wantedPhases(maintenance, options, start.status()));
+                MarkReconciler.decide(input, MarkReconciler.wantedPhases(input, options, start.status()));
 
-        MaintenanceStatus status = marks.addTroubleTo(start.status())
-                .concluded(marks.addTroubleTo(start.decision(), start.status()), maintenance.released());
+        MaintenanceStatus status = reported(
+                roll,
+                marks.addTroubleTo(start.status())
+                        .concluded(marks.addTroubleTo(start.decision(), start.status()), maintenance.askedToRelease()));
+        List<Action> ofSteps =
+                Stream.concat(actionsFor(steps), UndoStep.stopJobs(input)).toList();
         boolean store = !status.equals(maintenance.status())
                 && (status.isMilestoneAfter(maintenance.status())
                         || !memory.statusWritten().isAfter(input.now().minus(STATUS_INTERVAL)));
-        boolean over =
-                marks.settled() && status.queued().isEmpty() && status.out().isEmpty();
+        boolean over = marks.settled()
+                && status.queued().isEmpty()
+                && status.out().isEmpty()
+                && ofSteps.isEmpty()
+                && (store || status.equals(maintenance.status()));
         return new PassResult(
                 combine(
                         input,
                         drain.actions(),
                         marks,
-                        Stream.concat(release.actions().stream(), start.actions().stream())),
+                        Stream.of(release.actions(), start.actions(), ofSteps).flatMap(List::stream)),
                 store ? Optional.of(status) : Optional.empty(),
                 new PassMemory(
                         timers,
@@ -122,8 +109,30 @@ public final class Pass {
                         store ? input.now() : memory.statusWritten()),
                 drain.namespaces(),
                 over
-                        ? Optional.empty()
+                        ? Optional.of(WHILE_NOTIFYING)
+                                .filter(any -> !status.outbox().pending().isEmpty())
                         : Optional.of(status.count(NodePhase.Draining) > 0 ? WHILE_DRAINING : WHILE_WAITING));
+    }
+
+    /** With what is only told to people, and decides nothing. */
+    private static MaintenanceStatus reported(RollInput roll, MaintenanceStatus decided) {
+        MaintenanceStatus status = Notices.post(roll, StuckWaits.find(roll, Journal.record(roll, decided)));
+        return StatusConditions.publish(
+                roll.maintenance(),
+                status,
+                roll.pause().filter(any -> status.phase() != MaintenancePhase.Completed),
+                roll.now());
+    }
+
+    private static Stream<Action> actionsFor(RunbookSteps.Result steps) {
+        Stream<Action> requests = steps.requests().entrySet().stream()
+                .map(each -> each.getValue() instanceof StepRequest.CreateJob create
+                        ? new Action.CreateJob(create.name(), create.job())
+                        : new Action.Ask(each.getKey(), (StepRequest.Call) each.getValue()));
+        return Stream.concat(
+                requests,
+                steps.toConfirm().stream()
+                        .flatMap(node -> Stream.of(new Action.ReadNode(node), new Action.ListPodsOnNode(node))));
     }
 
     private static List<Action> combine(

@@ -6,9 +6,15 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.maintenance.model.Maintenance;
+import dev.careen.maintenance.roll.Observations;
+import dev.careen.maintenance.roll.RollInput;
+import dev.careen.maintenance.runbook.kind.RunbookSettings;
+import dev.careen.plan.result.Wait;
+import dev.careen.plan.spec.DrainOptions;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Everything that one pass may look at.
@@ -24,12 +30,56 @@ public record PassInput(
         Map<String, EvictionAttempt> evictions,
         ActionResults results,
         DrainSettings settings,
+        RunbookSettings runbooks,
+        Observations observed,
         Instant now) {
     public enum ViewState {
         CURRENT,
         /** A watch is down, but not yet for long. */
         LAGGING,
         STALE
+    }
+
+    /** With what keeps this maintenance alone from going on. */
+    PassInput withOwnPause() {
+        return maintenance
+                .ownPause()
+                .or(() -> Optional.of(new Wait(maintenance.ref(), RunbookSettings.DISABLED))
+                        .filter(any ->
+                                !runbooks.enabled() && maintenance.status().runbook() != null))
+                .map(why -> new PassInput(
+                        maintenance,
+                        cluster,
+                        view,
+                        new DrainPreconditions.Unmet(why),
+                        evictions,
+                        results,
+                        settings,
+                        runbooks,
+                        observed,
+                        now))
+                .orElse(this);
+    }
+
+    Optional<Wait> pause() {
+        return preconditions instanceof DrainPreconditions.Unmet unmet ? Optional.of(unmet.why()) : Optional.empty();
+    }
+
+    RollInput forRoll(DrainOptions options) {
+        return new RollInput(
+                maintenance,
+                options,
+                cluster,
+                pause(),
+                observed,
+                node -> results.succeeded(Action.ReadNode.class, node)
+                        && results.succeeded(Action.ListPodsOnNode.class, node),
+                target -> Stream.of(Action.CreateJob.class, Action.ReadNode.class, Action.ListPodsOnNode.class)
+                        .flatMap(type -> results.failure(type, target).stream())
+                        .map(ActionResults.Failure::message)
+                        .findFirst(),
+                runbooks,
+                now);
     }
 
     /** Whether a node that the snapshot lacks is really gone. */

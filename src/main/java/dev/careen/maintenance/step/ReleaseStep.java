@@ -1,10 +1,12 @@
 package dev.careen.maintenance.step;
 
 import dev.careen.maintenance.marks.NodePatches;
+import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.NodeStatus;
 import dev.careen.maintenance.order.ReturningPods;
+import dev.careen.maintenance.roll.Returns;
 import dev.careen.plan.result.Wait;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,14 +34,14 @@ final class ReleaseStep {
         for (NodeStatus entry : status.out()) {
             String name = entry.name();
             boolean unmarked = asked.contains(name) && !bearsMarks(input, name);
-            if (isGone(input, name)) {
+            if (isGone(input, name) || (asked.contains(name) && hasOnlyPrepared(input, entry))) {
                 released.add(name);
             } else if (entry.is(NodePhase.Released)
-                    || isReplaced(input, entry)
+                    || (isReplaced(input, entry) && !hasFailedSinceRelease(entry))
                     || (unmarked && wasJustRead(input, name))) {
-                NodeStatus back = entry.released(input.now());
-                whyStillOut(input, back)
-                        .ifPresentOrElse(why -> out.add(back.waiting(List.of(why))), () -> released.add(name));
+                whyStillOut(input, entry)
+                        .ifPresentOrElse(
+                                why -> out.add(entry.released(input.now()).waiting(why)), () -> released.add(name));
             } else {
                 out.add(asked.contains(name) ? entry.waiting("is being returned to service.") : entry);
                 if (unmarked) {
@@ -50,11 +52,31 @@ final class ReleaseStep {
         return new Result(status.withNodes(queued, out, released), reads);
     }
 
-    private static Optional<Wait> whyStillOut(PassInput input, NodeStatus entry) {
+    private static Optional<List<Wait>> whyStillOut(PassInput input, NodeStatus entry) {
+        Maintenance maintenance = input.maintenance();
         return input.node(entry.name())
                 .filter(node -> input.seesNodes() && node.isReady())
-                .map(node -> ReturningPods.firstAwaited(entry, node, input.cluster()))
-                .orElseGet(() -> Optional.of(entry.about("is not Ready yet.")));
+                .map(node -> Returns.stillAwaited(
+                                maintenance.runbook(),
+                                entry,
+                                node,
+                                maintenance.askedToRelease().contains(entry.name()),
+                                input.now())
+                        .or(() -> ReturningPods.firstAwaited(entry.released(input.now()), node, input.cluster())
+                                .map(List::of)))
+                .orElseGet(() -> Optional.of(List.of(entry.about("is not Ready yet."))));
+    }
+
+    /** It was never taken out of service, so there is nothing to wait for. */
+    private static boolean hasOnlyPrepared(PassInput input, NodeStatus entry) {
+        return entry.is(NodePhase.Queued)
+                && input.maintenance().runbook().drained().stream()
+                        .allMatch(step -> entry.run().step(step.name()).attempt() == 0);
+    }
+
+    /** A new node of the same name is verified like the old one, and may fail that. */
+    private static boolean hasFailedSinceRelease(NodeStatus entry) {
+        return entry.is(NodePhase.Failed) && entry.releasedAt() != null;
     }
 
     private static boolean bearsMarks(PassInput input, String name) {

@@ -14,6 +14,8 @@ import dev.careen.maintenance.model.NodeStatus;
 import dev.careen.maintenance.model.QueueWait;
 import dev.careen.maintenance.model.StartDecision;
 import dev.careen.maintenance.order.ReturningPods;
+import dev.careen.maintenance.roll.Journal;
+import dev.careen.maintenance.roll.Preparation;
 import dev.careen.plan.probe.ProbeRequest;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Plan;
@@ -44,6 +46,7 @@ final class StartStep {
     private static final int ROUNDS = 50;
 
     private static final int MOST_WAITS = 50;
+    private static final int MOST_AT_STEPS = 50;
 
     private final Maintenance maintenance;
     private final DrainOptions options;
@@ -63,10 +66,32 @@ final class StartStep {
         this.cluster = cluster;
         this.podSelectors = DrainingNodes.in(cluster).podSelectors();
         this.out = nodes(status.out().stream().map(NodeStatus::name)).toList();
-        this.room = options.batching().limit(status.size()) - status.out().size();
+        this.room = Math.min(options.batching().limit(status.size()), ceiling())
+                - status.out().size();
+    }
+
+    /** A runbook's first node goes alone. Beyond the other limits, what is stored for each node would not fit etcd. */
+    private int ceiling() {
+        if (status.runbook() != null) {
+            return awaitsCanary() ? 1 : MOST_AT_STEPS;
+        }
+        return options.roll().releaseAfterReboot() ? Journal.MOST_FOLLOWED : Integer.MAX_VALUE;
+    }
+
+    private boolean awaitsCanary() {
+        return status.runbook() != null && status.history().completed() == 0;
     }
 
     static Result decide(PassInput input, DrainOptions options, MaintenanceStatus status) {
+        var preparation = new Preparation(input.maintenance(), status);
+        Result result = amongQueued(input, options, preparation.offered());
+        return new Result(
+                preparation.after(result.status(), result.decision(), input.now()),
+                result.decision(),
+                result.actions());
+    }
+
+    private static Result amongQueued(PassInput input, DrainOptions options, MaintenanceStatus status) {
         String name = input.maintenance().name();
         var step = new StartStep(input.maintenance(), options, status, input.cluster());
         StartDecision decision = step.decide(input.preconditions());
@@ -107,7 +132,7 @@ final class StartStep {
         Optional<NodeStatus> failed = status.in(NodePhase.Failed).findFirst();
         if (failed.isPresent()) {
             return StartDecision.heldUpBy(
-                    failed.get().about("failed, so no further node starts until it is released."), true);
+                    failed.get().about("failed, so no further node starts until it is retried or released."), true);
         }
         if (!out.isEmpty()
                 && (room <= 0
@@ -131,7 +156,9 @@ final class StartStep {
     }
 
     private StartDecision behindOthers() {
-        Optional<NodeStatus> returning = status.in(NodePhase.Released).findFirst();
+        Optional<NodeStatus> returning = status.in(NodePhase.Released)
+                .filter(any -> status.runbook() == null)
+                .findFirst();
         if (returning.isPresent()) {
             Wait why = returning.get().waitingOn().stream()
                     .filter(wait -> wait.subject().kind().equals("Pod"))
@@ -139,10 +166,16 @@ final class StartStep {
                     .orElseGet(() -> returning.get().about("is released, but counts as out until it is Ready."));
             return StartDecision.heldUpBy(why, false);
         }
-        String limit = room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
+        String limit = awaitsCanary()
+                ? "nodes go alone until one has passed every step"
+                : room <= 0 ? "maxUnavailable allows no more" : "the other nodes are in another zone";
         String names = Text.some(out.stream().map(Node::name).toList());
         return StartDecision.heldUpBy(
-                new Wait(maintenance.ref(), "Waits for the release of " + names + ": " + limit + "."), true);
+                new Wait(
+                        maintenance.ref(),
+                        (status.runbook() == null ? "Waits for the release of " : "Waits for ") + names + ": " + limit
+                                + "."),
+                true);
     }
 
     private StartDecision planned(DrainPreconditions.Met met) {

@@ -3,6 +3,7 @@ package dev.careen.maintenance.step;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodeStatus;
+import dev.careen.maintenance.roll.StepJobSweep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,15 @@ final class UndoStep {
                 .filter(next -> !marks.trouble().isEmpty()
                         && maintenance.unreadable().isEmpty()
                         && !next.equals(maintenance.status()));
-        return PassResult.of(actions.filter(input::isDue).toList(), status, Optional.of(Pass.WHILE_WAITING));
+        return PassResult.of(
+                Stream.concat(stopJobs(input), actions).filter(input::isDue).toList(),
+                status,
+                Optional.of(Pass.WHILE_WAITING));
+    }
+
+    /** Nothing waits for these: the garbage collector removes what is left once the maintenance is gone. */
+    static Stream<Action> stopJobs(PassInput input) {
+        return StepJobSweep.unwanted(input.maintenance(), input.cluster(), input.runbooks()).stream()
+                .map(job -> new Action.DeleteJob(job.name(), job.meta()));
     }
 }

@@ -2,7 +2,9 @@ package dev.careen.maintenance.web;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.snapshot.Snapshot;
@@ -12,6 +14,12 @@ import dev.careen.maintenance.model.MaintenancePhase;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;
 import dev.careen.maintenance.model.QueueWait;
+import dev.careen.maintenance.progress.NodeRecord;
+import dev.careen.maintenance.progress.NodeRun;
+import dev.careen.maintenance.progress.Stalls;
+import dev.careen.maintenance.progress.StepSummary;
+import dev.careen.maintenance.runbook.Runbook;
+import dev.careen.maintenance.runbook.StepSpec;
 import dev.careen.plan.result.Wait;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
@@ -40,13 +48,31 @@ public record MaintenanceInfo(
         @Schema(description = "Whether it was deleted and is being undone")
         boolean cancelled,
 
+        @Schema(description = "By its own spec, or by the policy")
+        boolean paused,
+
         List<NodeState> nodes,
 
         @Schema(description = "The latest pods that deleteAfter took past eviction")
         List<MaintenanceStatus.Deletion> deleted) {
 
     @Schema(name = "MaintenanceNode")
-    public record NodeState(String name, NodePhase phase, PodCounts pods, List<Wait> waitingOn) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record NodeState(
+            String name,
+            NodePhase phase,
+            PodCounts pods,
+            List<Wait> waitingOn,
+
+            @Schema(
+                    description =
+                            "The runbook's steps. Of nodes that were released long before, only the report has them")
+            List<StepSummary> steps,
+
+            @Schema(description = "The step that awaits approval") @Nullable
+            String awaitsApproval,
+
+            Stalls.@Nullable StuckNode stuck) {}
 
     @Schema(description = "Both are 0 once a released node is back")
     public record PodCounts(int total, int gone) {}
@@ -58,15 +84,29 @@ public record MaintenanceInfo(
         String turn = status.phase() == null ? "The leader has yet to take it up." : "Waits for its turn.";
         List<Wait> general = queueWaits.getOrDefault("", List.of(new Wait(maintenance.ref(), turn)));
         DrainOptions options = maintenance.options();
+        Runbook runbook = maintenance.runbook();
+        List<StepSummary> pending = runbook.summaries(NodeRun.NONE);
+        Map<String, List<StepSummary>> recent = status.history().nodes().stream()
+                .collect(toMap(NodeRecord::name, NodeRecord::steps, (first, same) -> first));
         List<NodeState> nodes = new ArrayList<>();
         status.released()
-                .forEach(name -> nodes.add(new NodeState(name, NodePhase.Released, new PodCounts(0, 0), List.of())));
+                .forEach(name -> nodes.add(new NodeState(
+                        name,
+                        NodePhase.Released,
+                        new PodCounts(0, 0),
+                        List.of(),
+                        recent.getOrDefault(name, List.of()),
+                        null,
+                        null)));
         status.out()
                 .forEach(node -> nodes.add(new NodeState(
                         node.name(),
                         shown(maintenance, node.name(), node.phase()),
                         new PodCounts(node.total(), node.gone()),
-                        node.waitingOn())));
+                        node.waitingOn(),
+                        runbook.summaries(node.run()),
+                        runbook.awaitedApproval(node.run()).map(StepSpec::name).orElse(null),
+                        status.stalls().of(node.name()).orElse(null))));
         for (String name : status.phase() == null && maintenance.unreadable().isEmpty()
                 ? expectedNodes(options, cluster)
                 : status.queued()) {
@@ -77,7 +117,10 @@ public record MaintenanceInfo(
                     name,
                     shown(maintenance, name, NodePhase.Queued),
                     new PodCounts(pods, 0),
-                    queueWaits.getOrDefault(name, general)));
+                    queueWaits.getOrDefault(name, general),
+                    pending,
+                    null,
+                    status.stalls().of(name).orElse(null)));
         }
         nodes.sort(comparing(NodeState::name));
         ObjectMeta meta = maintenance.meta();
@@ -89,13 +132,14 @@ public record MaintenanceInfo(
                 maintenance.requestedBy(),
                 meta.created(),
                 meta.isTerminating(),
+                maintenance.isPaused(),
                 nodes,
                 status.deleted());
     }
 
     /** A node that was just released must not read Drained, or a script would service it again. */
     private static NodePhase shown(Maintenance maintenance, String node, NodePhase stored) {
-        return maintenance.released().contains(node) ? NodePhase.Released : stored;
+        return maintenance.askedToRelease().contains(node) ? NodePhase.Released : stored;
     }
 
     private static List<String> expectedNodes(@Nullable DrainOptions options, Snapshot cluster) {

@@ -2,11 +2,9 @@ package dev.careen.maintenance.web;
 
 import dev.careen.kube.meta.Resource;
 import dev.careen.maintenance.model.Maintenance;
-import dev.careen.plan.result.FindingCode;
-import dev.careen.plan.spec.DrainOptions;
+import dev.careen.maintenance.report.MaintenanceReport;
+import dev.careen.maintenance.report.ReportText;
 import dev.careen.plan.spec.DrainSpec;
-import dev.careen.plan.spec.ExceptionSpec;
-import dev.careen.util.InvalidInput;
 import dev.careen.web.auth.Caller;
 import dev.careen.web.request.OpenCalls;
 import dev.careen.web.request.Page;
@@ -23,10 +21,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -47,26 +41,6 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/v1/maintenances")
 @Tag(name = "Maintenances")
 class MaintenanceRestController {
-    @Schema(example = "{\"accept\": [\"LOCAL_DATA\"]}")
-    record Amendment(
-            @Schema(description = "Replaces the accepted codes") @Nullable
-            List<@Nullable FindingCode> accept,
-
-            @Schema(description = "Replaces the exceptions") @Nullable
-            List<@Nullable ExceptionSpec> exceptions) {
-        Map<String, Object> fields() {
-            Map<String, Object> fields = new HashMap<>();
-            if (accept != null) {
-                fields.put("accept", new TreeSet<>(DrainOptions.accepted(accept)));
-            }
-            if (exceptions != null) {
-                fields.put("exceptions", ExceptionSpec.checked(exceptions));
-            }
-            InvalidInput.check(!fields.isEmpty(), "accept", "is required, unless another field is given");
-            return fields;
-        }
-    }
-
     private static final String WAIT = "Hold the answer until the phase is not Running, at most this long";
     private static final String EXAMPLE = "kernel";
 
@@ -146,19 +120,20 @@ class MaintenanceRestController {
     }
 
     @PatchMapping("/{name}")
-    @Operation(summary = "Change which findings are accepted, to let a held node start")
+    @Operation(summary = "Pause or resume it, change its pace, or change which findings are accepted")
     MaintenanceInfo amendMaintenance(
             Caller caller,
             @PathVariable @Parameter(example = EXAMPLE) String name,
             @RequestBody Amendment body,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        return maintenances.describe(maintenances.change(caller, name, body.fields(), dryRun));
+        return maintenances.describe(maintenances.change(caller, name, body, dryRun));
     }
 
     @PostMapping("/{name}/nodes/{node}/release")
     @Operation(
             summary = "Return a node to service, which lets the next one start",
-            description = "A queued node is skipped, and a draining one stopped.")
+            description =
+                    "A queued node is skipped, a draining one stopped, and a runbook's remaining steps are skipped.")
     MaintenanceInfo releaseNode(
             Caller caller,
             @PathVariable @Parameter(example = EXAMPLE) String name,
@@ -166,6 +141,54 @@ class MaintenanceRestController {
             @RequestParam(defaultValue = "false") boolean dryRun) {
         Maintenance released = maintenances.release(caller, name, node, dryRun);
         return maintenances.describe(dryRun ? released : watchers.briefly(released, Maintenance::hasPendingRelease));
+    }
+
+    @PostMapping("/{name}/nodes/{node}/approve")
+    @Operation(
+            summary = "Let a node past the approval step that it is at",
+            description = "409 NOT_AWAITING_APPROVAL if it is at none.")
+    MaintenanceInfo approveNode(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @PathVariable @Parameter(example = "node-1") String node,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        return actedOn(maintenances.approve(caller, name, node, dryRun), dryRun);
+    }
+
+    @PostMapping("/{name}/nodes/{node}/retry")
+    @Operation(
+            summary = "Take a failed node up again where it failed",
+            description = "409 NOT_FAILED for any other node.")
+    MaintenanceInfo retryNode(
+            Caller caller,
+            @PathVariable @Parameter(example = EXAMPLE) String name,
+            @PathVariable @Parameter(example = "node-1") String node,
+            @RequestParam(defaultValue = "false") boolean dryRun) {
+        return actedOn(maintenances.retry(caller, name, node, dryRun), dryRun);
+    }
+
+    private MaintenanceInfo actedOn(Maintenance asked, boolean dryRun) {
+        return maintenances.describe(dryRun ? asked : watchers.briefly(asked, Maintenance::hasPendingRequest));
+    }
+
+    @GetMapping("/{name}/report")
+    @Operation(summary = "Show the record of a maintenance", description = "As text for `Accept: text/plain`.")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The report",
+            content = {
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON_VALUE,
+                        schema = @Schema(implementation = MaintenanceReport.class)),
+                @Content(mediaType = MediaType.TEXT_PLAIN_VALUE, schema = @Schema(type = "string"))
+            })
+    ResponseEntity<?> reportMaintenance(
+            Caller caller, @PathVariable @Parameter(example = EXAMPLE) String name, HttpServletRequest request) {
+        caller.require("list", Resource.MAINTENANCES);
+        MaintenanceReport report = maintenances.report(caller, name);
+        return PlainText.isPreferredBy(request)
+                ? ResponseEntity.ok().contentType(PlainText.TYPE).body(ReportText.of(report))
+                : ResponseEntity.ok(report);
     }
 
     @DeleteMapping("/{name}")

@@ -7,9 +7,14 @@ import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.client.DeleteOptions;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
+import dev.careen.maintenance.call.Runbooks;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceRequests;
+import dev.careen.maintenance.model.SpecChanges;
+import dev.careen.maintenance.report.MaintenanceReport;
+import dev.careen.maintenance.runbook.Runbook;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.Plan;
@@ -40,8 +45,10 @@ final class MaintenanceService {
     private final ClusterView view;
     private final Planners planners;
     private final KubeApi service;
+    private final Runbooks runbooks;
 
-    MaintenanceService(ClusterView view, Planners planners, KubeApi service) {
+    MaintenanceService(ClusterView view, Planners planners, KubeApi service, Runbooks runbooks) {
+        this.runbooks = runbooks;
         this.view = view;
         this.planners = planners;
         this.service = service;
@@ -83,10 +90,16 @@ final class MaintenanceService {
         if (spec.deleteAfter() != null || spec.gracePeriodSeconds() != null) {
             caller.require("delete", Resource.PODS);
         }
+        if (spec.runbook() != null) {
+            caller.requireOn("use", Runbook.RESOURCE, spec.runbook());
+        }
         String name = MaintenanceRequests.nameOf(spec);
         Optional<Maintenance> existing = all().find(name).flatMap(any -> live(name));
         if (existing.isPresent()) {
-            return sameAs(existing.get(), options);
+            return sameAs(existing.get(), spec);
+        }
+        if (spec.runbook() != null) {
+            var unused = runbooks.read(spec.runbook());
         }
         try {
             requireClear(options, caller);
@@ -94,7 +107,7 @@ final class MaintenanceService {
                     caller.api()
                             .dryRun(dryRun)
                             .create(
-                                    Resource.MAINTENANCES.all(),
+                                    MaintenanceRequests.strictly(Resource.MAINTENANCES.all()),
                                     MaintenanceRequests.resource(name, spec, options, caller.name())),
                     dryRun);
         } catch (ErrorResponseException | ApiFailure refused) {
@@ -105,7 +118,7 @@ final class MaintenanceService {
             return sameAs(
                     (conflict && spec.name() != null ? live(name) : Optional.<Maintenance>empty())
                             .orElseThrow(() -> refused),
-                    options);
+                    spec);
         }
     }
 
@@ -134,12 +147,12 @@ final class MaintenanceService {
         }
     }
 
-    private static Maintenance sameAs(Maintenance existing, DrainOptions options) {
+    private static Maintenance sameAs(Maintenance existing, DrainSpec spec) {
         if (existing.meta().isTerminating()) {
             throw Problems.conflict(
                     "BEING_DELETED", "Maintenance " + existing.name() + " is still being undone. Try again shortly.");
         }
-        if (!MaintenanceRequests.isRepeat(existing, options)) {
+        if (!MaintenanceRequests.isRepeat(existing, spec)) {
             throw Problems.conflict(
                     "NAME_TAKEN",
                     "Maintenance " + existing.name() + " exists with another body. Choose another name, or delete it.");
@@ -161,14 +174,27 @@ final class MaintenanceService {
         });
     }
 
-    /** {@code fields} are the spec's, and each replaces what it had. */
-    Maintenance change(Caller caller, String name, Map<String, Object> fields, boolean dryRun) {
-        return amend(caller, name, dryRun, any -> fields);
+    Maintenance approve(Caller caller, String name, String node, boolean dryRun) {
+        return amend(caller, name, dryRun, maintenance -> SpecChanges.approve(maintenance, node, caller.name()));
+    }
+
+    Maintenance retry(Caller caller, String name, String node, boolean dryRun) {
+        return amend(caller, name, dryRun, maintenance -> SpecChanges.retry(maintenance, node));
+    }
+
+    Maintenance change(Caller caller, String name, Amendment amendment, boolean dryRun) {
+        ObjectNode fields = amendment.fields();
+        return amend(caller, name, dryRun, maintenance -> SpecChanges.replace(maintenance, fields));
+    }
+
+    /** Where pods lie is shown only to those who may plan. */
+    MaintenanceReport report(Caller caller, String name) {
+        boolean seesPods = caller.may("list", Resource.PODS) || caller.may("create", Resource.MAINTENANCES);
+        return MaintenanceReport.of(named(name), seesPods ? view.snapshot() : Snapshot.NOTHING);
     }
 
     /** The status changes often, so the version is read live just before each try. */
-    private Maintenance amend(
-            Caller caller, String name, boolean dryRun, Function<Maintenance, Map<String, Object>> fields) {
+    private Maintenance amend(Caller caller, String name, boolean dryRun, Function<Maintenance, Object> fields) {
         return KubeApi.retryOnConflict(() -> {
             Maintenance maintenance = readAs(caller, name);
             if (!maintenance.unreadable().isEmpty()) {
@@ -176,8 +202,14 @@ final class MaintenanceService {
                         "UNREADABLE", "Maintenance " + name + " cannot be changed. " + maintenance.unreadable());
             }
             ObjectNode patch = maintenance.meta().guardedPatch();
-            patch.set("spec", Json.tree(fields.apply(maintenance)));
-            return taken(caller.api().dryRun(dryRun).mergePatch(maintenance.address(), patch), dryRun);
+            try {
+                patch.set("spec", Json.tree(fields.apply(maintenance)));
+            } catch (SpecChanges.Refused refused) {
+                throw Problems.conflict(refused.code(), String.valueOf(refused.getMessage()));
+            }
+            return taken(
+                    caller.api().dryRun(dryRun).mergePatch(MaintenanceRequests.strictly(maintenance.address()), patch),
+                    dryRun);
         });
     }
 

@@ -10,6 +10,7 @@ import dev.careen.maintenance.model.Maintenance;
 import dev.careen.util.Json;
 import dev.careen.util.Threads;
 import jakarta.annotation.PostConstruct;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Tells open calls when their maintenance changes, on a thread of its own. A follower must not block. */
 @Component
@@ -98,8 +100,10 @@ final class MaintenanceWatchers implements AutoCloseable {
         Optional<Maintenance> maintenance = cluster.of(Maintenance.KIND).find(name);
         Supplier<MaintenanceInfo> info =
                 SingletonSupplier.of(() -> MaintenanceInfo.of(maintenance.orElseThrow(), cluster))::obtain;
-        Supplier<byte[]> event = SingletonSupplier.of(
-                () -> ("event: progress\ndata: " + Json.write(info.get()) + "\n\n").getBytes(UTF_8))::obtain;
+        Supplier<byte[]> event = SingletonSupplier.of(() -> ("event: progress\ndata: "
+                        + ((ObjectNode) Json.tree(info.get())).put("time", ProgressLines.timeOf(Instant.now()))
+                        + "\n\n")
+                .getBytes(UTF_8))::obtain;
         var frame = new Frame(maintenance, info, event);
         audience.forEach(follower -> follower.see(frame));
     }

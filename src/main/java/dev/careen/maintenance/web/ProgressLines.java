@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.careen.maintenance.model.NodePhase;
+import dev.careen.maintenance.progress.StepState;
 import dev.careen.util.Text;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProgressLines {
     private ProgressLines() {}
 
-    public static String between(@Nullable MaintenanceInfo before, MaintenanceInfo after) {
+    public static String between(@Nullable MaintenanceInfo before, MaintenanceInfo after, Instant now) {
         Map<String, MaintenanceInfo.NodeState> earlier = before == null
                 ? Map.of()
                 : before.nodes().stream().collect(toMap(MaintenanceInfo.NodeState::name, node -> node));
@@ -31,14 +34,33 @@ public final class ProgressLines {
                                         + Text.count(node.pods().total(), "pod") + " gone"
                                 : ""));
             }
+            node.steps().stream()
+                    .filter(step -> step.state() != StepState.Pending
+                            && (old == null
+                                    || old.steps().stream()
+                                            .noneMatch(was ->
+                                                    was.name().equals(step.name()) && was.state() == step.state())))
+                    .forEach(step -> lines.add(node.name() + " step " + step.name() + " " + step.state()));
+            if (node.stuck() != null && (old == null || old.stuck() == null)) {
+                lines.add(node.name() + " is stuck. " + node.stuck().message());
+            }
             node.waitingOn().stream()
                     .filter(wait -> old == null || !old.waitingOn().contains(wait))
                     .forEach(wait -> lines.add(node.name() + "   " + wait.message()));
+        }
+        if (after.paused() != (before != null && before.paused())) {
+            lines.add("maintenance " + after.name() + (after.paused() ? " is paused" : " is resumed"));
         }
         if (before == null || before.phase() != after.phase()) {
             lines.add("maintenance " + after.name() + " is " + after.phase()
                     + (after.nodes().isEmpty() ? ". " + after.message() : ""));
         }
-        return lines.stream().map(line -> Text.oneLine(line) + "\n").collect(joining());
+        return lines.stream()
+                .map(line -> timeOf(now) + " " + Text.oneLine(line) + "\n")
+                .collect(joining());
+    }
+
+    static String timeOf(Instant now) {
+        return now.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 }

@@ -16,7 +16,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Map;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 
@@ -114,11 +114,14 @@ final class ProgressStream implements MaintenanceWatchers.Follower, WriteListene
     }
 
     private byte[] render(MaintenanceWatchers.Frame frame) {
+        Instant now = Instant.now();
         if (frame.maintenance().isEmpty()) {
+            String time = ProgressLines.timeOf(now);
             last = true;
             return (plain
-                            ? "maintenance " + name + " is deleted\n"
-                            : "event: deleted\ndata: " + Json.write(Map.of("name", name)) + "\n\n")
+                            ? time + " maintenance " + name + " is deleted\n"
+                            : "event: deleted\ndata: "
+                                    + Json.write(Json.object().put("name", name).put("time", time)) + "\n\n")
                     .getBytes(UTF_8);
         }
         MaintenanceInfo before = shown;
@@ -129,7 +132,7 @@ final class ProgressStream implements MaintenanceWatchers.Follower, WriteListene
             return new byte[0];
         }
         return plain
-                ? ProgressLines.between(before, info).getBytes(UTF_8)
+                ? ProgressLines.between(before, info, now).getBytes(UTF_8)
                 : frame.event().get();
     }
 

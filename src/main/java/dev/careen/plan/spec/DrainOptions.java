@@ -30,7 +30,8 @@ public record DrainOptions(
         boolean surge,
         boolean waitForReplacements,
         NodeBatching batching,
-        MaintenanceWindow window) {
+        MaintenanceWindow window,
+        RollOptions roll) {
 
     /** Throws a 400 that names the field. */
     public static DrainOptions of(DrainSpec spec) {
@@ -65,7 +66,8 @@ public record DrainOptions(
                 requireNonNullElse(spec.waitForReplacements(), true),
                 NodeBatching.of(
                         requireNonNullElse(spec.maxUnavailable(), 1), requireNonNullElse(spec.oneZoneAtATime(), true)),
-                spec.window() == null ? MaintenanceWindow.ALWAYS : MaintenanceWindow.of(spec.window()));
+                spec.window() == null ? MaintenanceWindow.ALWAYS : MaintenanceWindow.of(spec.window()),
+                RollOptions.of(spec));
     }
 
     /** What it accepts, as one text that is the same in whatever order that was given. */
@@ -90,7 +92,8 @@ public record DrainOptions(
                 surge,
                 waitForReplacements,
                 batching,
-                window);
+                window,
+                roll);
     }
 
     public static Set<FindingCode> accepted(@Nullable List<@Nullable FindingCode> codes) {

@@ -61,7 +61,38 @@ public record DrainSpec(
         @Nullable WindowSpec window,
 
         @Schema(description = "The nodes that have been released") @Nullable
-        List<@Nullable String> released) {
+        List<@Nullable String> released,
+
+        @Schema(description = "The Runbook that services and releases each node. Naming it takes the verb use")
+        @Nullable
+        String runbook,
+
+        @Schema(description = "While true, no node starts, no pod is evicted and no step begins") @Nullable
+        Boolean paused,
+
+        @Schema(description = "A drained node's release waits until it is Ready with another boot ID") @Nullable
+        Boolean releaseAfterReboot,
+
+        @Schema(description = "A wait without progress is stuck after this long; 15m by default, and 0s is never")
+        @Nullable
+        String stuckAfter,
+
+        @Schema(description = "It is deleted this long after it has completed; 0s is never") @Nullable
+        String expireAfter,
+
+        @Schema(description = "Written by the approve route") @Nullable
+        List<Approval> approvals,
+
+        @Schema(description = "Written by the retry route") @Nullable
+        List<Retry> retries) {
+
+    /** Lets one node past one approval step. */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Approval(
+            String node, String step, @Nullable String by) {}
+
+    /** Takes a failed node up again. Its first retry has the number 1. */
+    public record Retry(String node, int number) {}
 
     /** A node starts only inside it. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

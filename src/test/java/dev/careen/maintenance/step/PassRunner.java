@@ -9,6 +9,9 @@ import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
+import dev.careen.maintenance.roll.Observations;
+import dev.careen.maintenance.runbook.kind.CallAnswer;
+import dev.careen.maintenance.runbook.kind.RunbookSettings;
 import dev.careen.plan.TestCluster;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.sandbox.Json;
@@ -35,6 +38,8 @@ final class PassRunner {
     private final Map<String, EvictionAttempt> evictions = new HashMap<>();
     private final List<String> transcript = new ArrayList<>();
     private Map<String, String> policy = Map.of();
+    private final Map<String, CallAnswer> answers = new HashMap<>();
+    private long delivered;
     private PassMemory memory = PassMemory.NONE;
     private ActionResults results = ActionResults.NONE;
     private Instant now = TestCluster.NOW;
@@ -131,6 +136,8 @@ final class PassRunner {
                         evictions,
                         results,
                         settings,
+                        new RunbookSettings(true, "steps", "busybox"),
+                        new Observations(answers, delivered, List.of()),
                         now),
                 memory);
 

@@ -34,7 +34,8 @@ public record Node(
         Amounts allocatable,
         Map<String, Condition> conditions,
         List<String> internalAddresses,
-        List<String> podCidrs)
+        List<String> podCidrs,
+        NodeSystem system)
         implements KubeObject {
 
     public static final String ZONE = "topology.kubernetes.io/zone";
@@ -43,6 +44,30 @@ public record Node(
     public static final Index<Node> BY_MAINTENANCE = new Index<>(Node::markedBy);
 
     public static final Kind<Node> KIND = Kind.of(Resource.NODES, Node::from).indexed(BY_MAINTENANCE);
+
+    /** For a node that a simulation makes up. */
+    public Node(
+            ObjectMeta meta,
+            boolean cordoned,
+            @Nullable CordonMark cordon,
+            String heldBy,
+            List<Taint> taints,
+            Amounts allocatable,
+            Map<String, Condition> conditions,
+            List<String> internalAddresses,
+            List<String> podCidrs) {
+        this(
+                meta,
+                cordoned,
+                cordon,
+                heldBy,
+                taints,
+                allocatable,
+                conditions,
+                internalAddresses,
+                podCidrs,
+                NodeSystem.UNKNOWN);
+    }
 
     public static Node from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);
@@ -65,7 +90,8 @@ public record Node(
                         .filter(address -> Json.text(address, "type").equals("InternalIP"))
                         .map(address -> Json.text(address, "address"))
                         .toList(),
-                Json.strings(spec.path("podCIDRs")));
+                Json.strings(spec.path("podCIDRs")),
+                NodeSystem.from(status.path("nodeInfo")));
     }
 
     /** Careen's annotation outlives an uncordon and a new cordon by kubectl, but its ownership of the field does not. */
