@@ -29,6 +29,19 @@ features:
   # Deletes pods, for maintenances that set deleteAfter.
   deleteAfter:
     enabled: false
+  # Runs the steps of runbooks. Whoever may write a Runbook, or create a pod in this namespace, can be root on every node.
+  runbooks:
+    enabled: false
+    # For step pods and the Secrets that runbooks name, and nothing else.
+    namespace: careen-steps
+    createNamespace: true
+    # For a reboot step that names no image. It needs sh and nsenter.
+    rebootImage: busybox:1.37
+    # What condition steps may read besides nodes and pods, such as {group: ceph.rook.io, resource: cephclusters}.
+    conditionResources: []
+  # Creates maintenances for Triggers.
+  triggers:
+    enabled: false
   # Lists what quotas count. Careen asks for metadata only, but RBAC cannot hold it to that.
   quota:
     configMaps: true
@@ -60,6 +73,8 @@ features:
 access:
   viewers: []
   operators: []
+  # Bound to careen-runbook-user, which may name any runbook in a maintenance or a trigger.
+  runbookUsers: []
 
 plan:
   # A label selector for the nodes that an autoscaler adds more of.

@@ -28,6 +28,10 @@ labels:
 {{ empty .Values.tls.secretName | ternary "http" "https" }}
 {{- end }}
 
+{{- define "careen.stepNamespace" -}}
+{{ dig "runbooks" "namespace" "careen-steps" .Values.features }}
+{{- end }}
+
 {{- define "careen.hasGateway" -}}
 {{ if or .Values.features.loadBalancer.enabled .Values.features.routes.enabled }}true{{ end }}
 {{- end }}

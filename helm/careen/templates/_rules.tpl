@@ -28,6 +28,7 @@ events:
 {{- if $features.drain.enabled }}
 drain:
   - {apiGroups: [careen.dev], resources: [maintenances, maintenances/status], verbs: [patch]}
+  - {apiGroups: [careen.dev], resources: [maintenances], verbs: [delete]}
   - {apiGroups: [""], resources: [nodes], verbs: [get, patch]}
   - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
   - {apiGroups: [""], resources: [pods], verbs: [get]}
@@ -55,6 +56,21 @@ references-secrets:
 {{- if and $features.drain.enabled $features.surge.enabled }}
 surge:
   - {apiGroups: [""], resources: [pods], verbs: [patch]}
+{{- end }}
+
+{{- if dig "runbooks" "enabled" false $features }}
+runbooks:
+  - {apiGroups: [careen.dev], resources: [runbooks], verbs: [get]}
+  {{- range $features.runbooks.conditionResources }}
+  - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [get]}
+  {{- end }}
+{{- end }}
+
+{{- if dig "triggers" "enabled" false $features }}
+triggers:
+  - {apiGroups: [careen.dev], resources: [triggers], verbs: [list, watch]}
+  - {apiGroups: [careen.dev], resources: [triggers/status], verbs: [patch]}
+  - {apiGroups: [careen.dev], resources: [maintenances], verbs: [create]}
 {{- end }}
 
 {{- if $features.deleteAfter.enabled }}

@@ -39,6 +39,30 @@ spec:
           annotations:
             summary: A maintenance has failed, and may be holding a node out of service.
             description: Find it with kubectl get maintenances; its status says what each node waited for.
+        - alert: CareenNodeStuck
+          expr: max(careen_maintenance_nodes_stuck) > 0
+          for: 1m
+          labels: {severity: warning}
+          annotations:
+            summary: A node of a maintenance has made no progress for too long.
+            description: Find it with kubectl get maintenances; its condition Stuck says what is awaited and what to do.
+        {{- if dig "runbooks" "enabled" false .Values.features }}
+        - alert: CareenNotificationsUndelivered
+          expr: min_over_time(careen_notifications_pending[15m]) > 0 and on (instance) rate(careen_notifications_total{outcome="failed"}[5m]) > 0
+          labels: {severity: warning}
+          annotations:
+            summary: A runbook's receiver takes no notifications.
+            description: The maintenance's NotificationFailed Event gives the cause.
+        {{- end }}
+        {{- if dig "triggers" "enabled" false .Values.features }}
+        - alert: CareenTriggerStopped
+          expr: max(careen_triggers_stopped) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: A trigger starts nothing, because it is invalid, held, or matches too many nodes.
+            description: kubectl get triggers says which, and why.
+        {{- end }}
         - alert: CareenNodesBlocked
           expr: max(careen_nodes_blocked) > 0
           for: 24h

@@ -6,6 +6,19 @@
 {{- if and $features.deleteAfter.enabled (not $features.drain.enabled) }}
 {{- fail "features.deleteAfter.enabled needs features.drain.enabled" }}
 {{- end }}
+{{- range list "runbooks" "triggers" }}
+{{- if and (dig . "enabled" false $features) (not $features.drain.enabled) }}
+{{- fail (printf "features.%s.enabled needs features.drain.enabled" .) }}
+{{- end }}
+{{- end }}
+{{- if and (dig "runbooks" "enabled" false $features) (eq (include "careen.stepNamespace" .) .Release.Namespace) }}
+{{- fail "features.runbooks.namespace must not be the release's own: step pods are privileged, and runbooks can read its Secrets" }}
+{{- end }}
+{{- range dig "runbooks" "conditionResources" (list) $features }}
+{{- if eq .resource "secrets" }}
+{{- fail "features.runbooks.conditionResources must not list secrets" }}
+{{- end }}
+{{- end }}
 {{- range $features.quota.resources }}
 {{- if eq .resource "secrets" }}
 {{- fail "features.quota.resources must not list secrets: set features.quota.secrets" }}

@@ -9,6 +9,14 @@ data:
       namespace: {{ quote .Release.Namespace }}
       maintenance:
         enabled: {{ $features.drain.enabled }}
+      runbooks:
+        enabled: {{ dig "runbooks" "enabled" false $features }}
+        namespace: {{ include "careen.stepNamespace" . | quote }}
+        {{- with dig "runbooks" "rebootImage" "" $features }}
+        reboot-image: {{ quote . }}
+        {{- end }}
+      triggers:
+        enabled: {{ dig "triggers" "enabled" false $features }}
       poller:
         interval: {{ .Values.poller.interval }}
         failure-threshold: {{ int .Values.poller.failureThreshold }}

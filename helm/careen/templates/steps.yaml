@@ -1,0 +1,33 @@
+{{- if dig "runbooks" "enabled" false .Values.features }}
+{{- $namespace := include "careen.stepNamespace" . }}
+{{- if dig "runbooks" "createNamespace" true .Values.features }}
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: {{ quote $namespace }}
+  labels:
+    pod-security.kubernetes.io/enforce: privileged
+    {{- include "careen.labels" . | nindent 4 }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: careen-steps
+  namespace: {{ quote $namespace }}
+  labels:
+    {{- include "careen.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, create, delete]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: careen-steps
+  namespace: {{ quote $namespace }}
+  labels:
+    {{- include "careen.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: careen-steps}
+subjects: [{kind: ServiceAccount, name: careen, namespace: {{ quote .Release.Namespace }}}]
+{{- end }}
