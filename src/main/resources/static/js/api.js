@@ -25,6 +25,10 @@ export async function call(method, path, { body, signal } = {}) {
   return response.json();
 }
 
+export async function text(path) {
+  return (await send('GET', path, 'text/plain', undefined, AbortSignal.timeout(PATIENCE_MS))).text();
+}
+
 /** Yields a list page by page. */
 export async function* pages(path, limit) {
   const query = new URLSearchParams({ limit });

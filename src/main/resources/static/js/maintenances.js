@@ -1,8 +1,9 @@
 import { call, list } from './api.js';
 import { confirmAction } from './confirm.js';
 import { announce, byId, show } from './dom.js';
-import { maintenanceView, releaseOf, removalOf } from './maintenance-view.js';
+import { NODE_QUESTIONS, maintenanceView, pauseOf, removalOf } from './maintenance-view.js';
 import { isAwake, onWakeOrSleep, poll } from './poll.js';
+import { showReport } from './report.js';
 import { streams } from './streams.js';
 import { isForbidden, listView, shortener } from './widgets.js';
 
@@ -43,10 +44,10 @@ export function mountMaintenances({ onPhase }) {
     follow(isAwake() ? open.map((each) => each.name) : []);
   }
 
-  function ask(question, method, path) {
+  function ask(question, method, path, body) {
     confirmAction({
       ...question,
-      act: () => call(method, `maintenances/${path}`),
+      act: () => call(method, `maintenances/${path}`, { body }),
       then() {
         // The button that was pressed is about to go.
         byId('maintenances').focus();
@@ -58,7 +59,9 @@ export function mountMaintenances({ onPhase }) {
   function draw() {
     const controls = {
       shorten,
-      onRelease: ({ name }, node) => ask(releaseOf(node), 'POST', `${name}/nodes/${node.name}/release`),
+      onNode: ({ name }, node, verb) => ask(NODE_QUESTIONS[verb](node), 'POST', `${name}/nodes/${node.name}/${verb}`),
+      onPause: (maintenance) => ask(pauseOf(maintenance), 'PATCH', maintenance.name, { paused: !maintenance.spec.paused }),
+      onReport: ({ name }) => showReport(name),
       onRemove: (maintenance) => ask(removalOf(maintenance), 'DELETE', maintenance.name),
     };
     show(byId('maintenance-list'), listView({ items: byName && all(), problem }, 'No maintenance is under way.',

@@ -33,7 +33,7 @@ export function mountPlan({ onStart, onClear }) {
 
   function request() {
     const typed = (id) => byId(id).value.trim() || undefined;
-    return { name: typed('name'), ...terms(), reason: typed('reason') };
+    return { name: typed('name'), ...terms(), reason: typed('reason'), runbook: typed('runbook') };
   }
 
   /** Only a plan of the very terms on the screen may be started. */
@@ -80,7 +80,8 @@ export function mountPlan({ onStart, onClear }) {
     const body = request();
     confirmAction({
       title: `Drain ${nodes.length === 1 ? nodes[0] : count(nodes.length, 'node')}?`,
-      lines: consequencesOf(answer.plan, accepted),
+      lines: [...consequencesOf(answer.plan, accepted),
+        body.runbook && `The runbook ${body.runbook} then runs on each node, and returns it to service.`],
       label: 'Start maintenance',
       act: () => call('POST', 'maintenances', { body }).finally(refresh),
       then: onStart,
@@ -88,7 +89,7 @@ export function mountPlan({ onStart, onClear }) {
   };
   byId('request').addEventListener('input', () => show(byId('copied')));
   byId('surge').oninput = byId('max-unavailable').oninput = replan;
-  byId('name').oninput = byId('reason').oninput = draw;
+  byId('name').oninput = byId('reason').oninput = byId('runbook').oninput = draw;
   byId('copy').onclick = async () => show(byId('copied'), await copy(byId('curl')));
   byId('clear').onclick = () => {
     onClear();
