@@ -1,6 +1,7 @@
 package dev.careen.sandbox;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import org.opentest4j.TestAbortedException;
 
 /** What {@code ./mvnw spring-boot:test-run} starts: a sandbox, the demo cluster, and Careen with these arguments. */
@@ -12,6 +13,8 @@ public final class Demo {
             System.out.println("Starting a Kubernetes control plane on loopback...");
             Sandbox sandbox = Sandbox.options().start();
             DemoCluster.createIn(sandbox);
+            Runtime.getRuntime()
+                    .addShutdownHook(new Thread(new SimulatedHosts(sandbox.kube(), "", Duration.ofSeconds(2))::close));
             RunningCareen careen = RunningCareen.on(sandbox)
                     .with("--careen.auth=none", "--server.address=127.0.0.1", "--server.port=8080")
                     .with(arguments)
@@ -45,6 +48,11 @@ public final class Demo {
                   curl '%1$s/api/v1/maintenances?wait=60s' -d '{"name": "first", "nodes": ["node-1"]}'
                   %3$s --kubeconfig %2$s get maintenances,nodes
                   curl -X DELETE %1$s/api/v1/maintenances/first
+
+                Patch and reboot two simulated nodes, and read the report:
+
+                  curl '%1$s/api/v1/maintenances?wait=5m' -d '{"name": "roll", "nodes": ["node-1", "node-2"], "runbook": "patch", "surge": true}'
+                  curl -H 'Accept: text/plain' %1$s/api/v1/maintenances/roll/report
                 """.formatted("http://127.0.0.1:" + careen.port(), kubeconfig, Program.KUBECTL.path());
     }
 }

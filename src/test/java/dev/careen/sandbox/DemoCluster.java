@@ -27,6 +27,18 @@ public record DemoCluster(Fixture shop, Fixture policy, Fixture monitoring) {
         demo.monitoring.daemonSet("node-exporter").cpu("50m").memory("64Mi").create();
         demo.addShop();
         demo.addWebhook();
+        demo.shop.apply("""
+                apiVersion: careen.dev/v1
+                kind: Runbook
+                metadata: {name: patch}
+                spec:
+                  drained:
+                    - {name: upgrade, job: {image: sandbox.invalid/tools, command: [upgrade]}}
+                    - {name: reboot, reboot: {}}
+                  after:
+                    - {name: new-kernel, condition: {cel: "object.status.nodeInfo.kernelVersion == '6.12.2'"}}
+                    - {name: settle, delay: 2s}
+                """);
         addStuckNamespace(new Fixture(sandbox, "stuck", POOL));
         return demo;
     }

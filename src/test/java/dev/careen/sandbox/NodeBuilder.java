@@ -1,6 +1,7 @@
 package dev.careen.sandbox;
 
 import java.util.Map;
+import java.util.UUID;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A node in the making: Ready, with 32 cores, 128Gi and 250 pod slots unless told otherwise. */
@@ -20,6 +21,8 @@ public final class NodeBuilder {
                 """.formatted(name));
         label("kubernetes.io/hostname", name).label("kubernetes.io/os", "linux");
         label(Fixture.POOL, fixture.pool());
+        with("status: {nodeInfo: {bootID: '%s', kernelVersion: 6.12.1, kubeletVersion: v1.34.0}}"
+                .formatted(UUID.randomUUID()));
         cpu("32").memory("128Gi").room("pods", "250").room("ephemeral-storage", "100Gi");
     }
 

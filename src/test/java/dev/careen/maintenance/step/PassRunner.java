@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.workload.Workload;
 import dev.careen.maintenance.model.ClusterPolicy;
 import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.EvictionAttempt;
@@ -39,6 +40,7 @@ final class PassRunner {
     private final List<String> transcript = new ArrayList<>();
     private Map<String, String> policy = Map.of();
     private final Map<String, CallAnswer> answers = new HashMap<>();
+    private String lastAsked = "";
     private long delivered;
     private PassMemory memory = PassMemory.NONE;
     private ActionResults results = ActionResults.NONE;
@@ -73,6 +75,47 @@ final class PassRunner {
     PassRunner policy(String key, String value) {
         policy = Map.of(key, value);
         return this;
+    }
+
+    /** The maintenance names a runbook with this spec. */
+    PassRunner runbook(String spec) {
+        answers.put("runbook", CallAnswer.of(Json.of(spec)));
+        return edit("spec: {runbook: r}");
+    }
+
+    /** Answers the call that was asked for last. */
+    PassRunner answer(int status, String body) {
+        answers.put(lastAsked, new CallAnswer(status, Json.of(body), "", Duration.ZERO));
+        return this;
+    }
+
+    PassRunner delivered(long number) {
+        delivered = number;
+        return this;
+    }
+
+    PassRunner booted(String name, String id) {
+        return node(name, "status: {nodeInfo: {bootID: %s}}".formatted(id));
+    }
+
+    PassRunner ready(String name, boolean ready) {
+        apply(new Action.PublishConditions(
+                name,
+                Json.object(
+                        "status: {conditions: [{type: Ready, status: '%s'}]}".formatted(ready ? "True" : "Unknown"))));
+        return this;
+    }
+
+    /** As a new leader would begin. */
+    PassRunner restarted() {
+        memory = PassMemory.NONE;
+        results = ActionResults.NONE;
+        answers.clear();
+        return this;
+    }
+
+    Maintenance stored() {
+        return Maintenance.from(maintenance);
     }
 
     /** As the transcript names it, such as "uncordon a". */
@@ -136,7 +179,7 @@ final class PassRunner {
                         evictions,
                         results,
                         settings,
-                        new RunbookSettings(true, "steps", "busybox"),
+                        new RunbookSettings(true, "shop", "busybox"),
                         new Observations(answers, delivered, List.of()),
                         now),
                 memory);
@@ -164,8 +207,13 @@ final class PassRunner {
         if (milestone) {
             transcript.add("[" + status().phase()
                     + status().out().stream()
-                            .map(node -> " " + node.name() + ":" + node.phase())
-                            .collect(joining()) + "]");
+                            .map(node -> " " + node.name() + ":" + node.phase()
+                                    + stored().runbook()
+                                            .running(node.run())
+                                            .map(step -> "@" + step.name())
+                                            .orElse(""))
+                            .collect(joining())
+                    + "]");
         }
         return milestone || !failed.isEmpty() || results.isProgressAfter(before);
     }
@@ -180,6 +228,12 @@ final class PassRunner {
                     .forEach(condition -> byType.put(condition.path("type").asString(), condition));
             byType.values().removeIf(condition -> condition.has("$patch"));
             node(write.target(), Map.of("status", Map.of("conditions", byType.values())));
+        } else if (action instanceof Action.Ask ask) {
+            lastAsked = ask.target();
+        } else if (action instanceof Action.CreateJob create) {
+            cluster.put(Workload.JOBS, create.job());
+        } else if (action instanceof Action.DeleteJob delete) {
+            cluster.remove(Workload.JOBS, delete.target());
         } else if (action instanceof Action.SetFinalizers write) {
             maintenance.withObject("/metadata").set("finalizers", Json.of(write.finalizers()));
         }
@@ -192,6 +246,12 @@ final class PassRunner {
             boolean taint = !write.patch().at("/metadata").has("annotations");
             return (cordon.isNull() ? "uncordon " : cordon.isBoolean() ? "cordon " : taint ? "taint " : "annotate ")
                     + action.target();
+        }
+        if (action instanceof Action.Ask ask) {
+            return ask.request().getClass().getSimpleName();
+        }
+        if (action instanceof Action.CreateJob || action instanceof Action.DeleteJob) {
+            return action.getClass().getSimpleName() + " " + action.target().replaceAll("^careen-|-\\w+$", "");
         }
         boolean dryRun = action instanceof Action.DeletePod delete && delete.dryRun();
         return action.getClass().getSimpleName() + (dryRun ? "? " : " ") + action.target();

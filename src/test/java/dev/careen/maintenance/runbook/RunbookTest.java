@@ -1,0 +1,147 @@
+package dev.careen.maintenance.runbook;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.careen.kube.meta.ObjectMeta;
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.progress.Outbox;
+import dev.careen.maintenance.progress.StepStatus;
+import dev.careen.maintenance.runbook.kind.CallAnswer;
+import dev.careen.maintenance.runbook.kind.ConditionStep;
+import dev.careen.maintenance.runbook.kind.HttpStep;
+import dev.careen.maintenance.runbook.kind.PrometheusStep;
+import dev.careen.maintenance.runbook.kind.RunbookSettings;
+import dev.careen.maintenance.runbook.kind.StepContext;
+import dev.careen.maintenance.runbook.kind.StepKind;
+import dev.careen.maintenance.runbook.kind.StepOutcome;
+import dev.careen.maintenance.runbook.kind.StepRequest;
+import dev.careen.plan.TestCluster;
+import dev.careen.sandbox.Json;
+import dev.careen.util.InvalidInput;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class RunbookTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            drained: [{name: a}]                                              | spec.drained[0]: give exactly one
+            drained: [{name: a, delay: 1s, approval: {}}]                     | give exactly one
+            drained: [{name: A, delay: 1s}]                                   | spec.drained[0].name
+            {before: [{name: a, delay: 1s}], after: [{name: a, delay: 1s}]}   | spec.after[0].name: is the name of another
+            before: [{name: a, reboot: {}}]                                   | belongs under drained
+            drained: [{name: a, reboot: {external: true, image: i}}]          | has no image
+            drained: [{name: a, delay: soon}]                                 | spec.drained[0].delay
+            drained: [{name: a, approval: {}, timeout: 5}]                    | spec.drained[0].timeout
+            drained: [{name: a, job: {}}]                                     | job.image
+            drained: [{name: a, job: {image: i, env: [{name: NODE_NAME, value: x}]}}] | is set by Careen
+            drained: [{name: a, http: {url: 'https://me:secret@cmdb/'}}]      | credentials go in a Secret
+            drained: [{name: a, http: {url: 'file:///etc/passwd'}}]           | http or https
+            drained: [{name: a, http: {urlFrom: {name: ../x, key: k}}}]       | urlFrom
+            after: [{name: a, condition: {cel: x, kind: Pod}}]                | apiVersion, kind and name
+            after: [{name: a, condition: {cel: x, apiVersion: v1, kind: Secret, name: s}}] | must not be Secret
+            notify: [{url: 'http://hook', format: Teams}]                     | spec.notify[0].format
+            drained: [{name: a, ansible: {}}]                                 | does not know
+            """)
+    void aFaultIsNamed(String spec, String words) {
+        assertThatThrownBy(() -> Runbook.read(Json.of(spec)))
+                .isInstanceOf(InvalidInput.class)
+                .hasMessageContaining(words)
+                .hasMessageNotContaining("secret@");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            http       | 200 | {}                                                    | Succeeded
+            http       | 204 | {}                                                    | Succeeded
+            http       | 202 | {}                                                    | Waiting
+            http       | 429 | {}                                                    | Waiting
+            http       | 503 | {}                                                    | Waiting
+            http       | 0   | {}                                                    | Waiting
+            http       | 404 | {}                                                    | Failed
+            http       | 302 | {}                                                    | Failed
+            prometheus | 200 | {status: success, data: {result: []}}                 | Succeeded
+            prometheus | 200 | {status: success, data: {result: [{metric: {}}]}}     | Waiting
+            prometheus | 200 | {status: success, data: {result: []}, warnings: [w]}  | Waiting
+            prometheus | 200 | {status: error, data: {result: []}}                   | Waiting
+            prometheus | 200 | {status: success}                                     | Waiting
+            prometheus | 503 | {status: success, data: {result: []}}                 | Waiting
+            prometheus | 0   | {}                                                    | Waiting
+            condition  | 200 | true                                                  | Succeeded
+            condition  | 200 | false                                                 | Waiting
+            condition  | 404 | {}                                                    | Waiting
+            """)
+    void anAnswerDecides(String kind, int status, String body, String outcome) {
+        StepKind step = Map.of(
+                        "http",
+                        new HttpStep("http://h", null, null),
+                        "prometheus",
+                        new PrometheusStep("http://p", null, null, "q"),
+                        "condition",
+                        new ConditionStep("", "", "", "", "x"))
+                .get(kind);
+
+        assertThat(step.check(context("", Optional.of(new CallAnswer(status, Json.of(body), "", Duration.ZERO))))
+                        .getClass()
+                        .getSimpleName())
+                .isEqualTo(outcome);
+    }
+
+    @Test
+    void aReasonStaysDataInAJob() {
+        StepKind step = Runbook.read(
+                        Json.of(
+                                "drained: [{name: a, job: {image: i, command: [run], env: [{name: KEY, valueFrom: {name: s, key: k}}]}}]"))
+                .drained()
+                .get(0)
+                .kind();
+
+        var waiting = (StepOutcome.Waiting) step.check(context("$(KEY); rm x", Optional.empty()));
+
+        JsonNode pod =
+                ((StepRequest.CreateJob) waiting.request().orElseThrow()).job().at("/spec/template/spec");
+        assertThat(pod.at("/containers/0/command")).isEqualTo(Json.of("[run]"));
+        assertThat(pod.at("/containers/0/env"))
+                .contains(
+                        Json.of("{name: NODE_NAME, value: a}"),
+                        Json.of("{name: MAINTENANCE_REASON, value: '$$(KEY); rm x'}"),
+                        Json.of("{name: KEY, valueFrom: {secretKeyRef: {name: s, key: k}}}"));
+        assertThat(pod.toString()).doesNotContain("hostPath", "\"privileged\"", "hostPID");
+    }
+
+    @Test
+    void aMessageStaysDataInSlack() {
+        var notice = new Outbox.Notice(1, "node.failed", "a", TestCluster.NOW, "<!channel> & <http://x|y>");
+
+        assertThat(new Receiver("http://slack", null, null, "Slack")
+                        .bodyOf(notice, meta(), "")
+                        .path("text")
+                        .asString())
+                .isEqualTo("Maintenance m: &lt;!channel&gt; &amp; &lt;http://x|y&gt;");
+    }
+
+    private static ObjectMeta meta() {
+        return ObjectMeta.from(Json.of("metadata: {name: m, uid: m}"));
+    }
+
+    private static StepContext context(String reason, Optional<CallAnswer> answer) {
+        Snapshot cluster = new TestCluster().cluster();
+        return new StepContext(
+                meta(),
+                reason,
+                cluster.of(Node.KIND).find("a").orElseThrow(),
+                StepStatus.pending("a").started(TestCluster.NOW),
+                "",
+                answer,
+                Optional.empty(),
+                cluster,
+                new RunbookSettings(true, "steps", "busybox"),
+                TestCluster.NOW);
+    }
+}
