@@ -9,6 +9,8 @@ features:
   podGc: {enabled: true, keep: 0, olderThan: 1ms}
   serviceAccounts: {enabled: true, names: [default, builder]}
   jobs: {enabled: true}
+  runbooks: {enabled: true, conditionResources: [{group: "", resource: configmaps}]}
+  triggers: {enabled: true}
   loadBalancer: {enabled: true}
   routes: {enabled: true}
 plan: {autoscaledNodes: "pool in (spot, general)"}

@@ -5,6 +5,7 @@ import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.Fixture;
+import dev.careen.sandbox.Json;
 import dev.careen.sandbox.Kube;
 import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Reply;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The chart's two admission policies, as a real API server applies them. */
+/** The chart's admission policies, as a real API server applies them. */
 @NeedsControlPlane
 class AdmissionPolicyTest {
     private static final String FINISH_TRACKING = "metadata: {finalizers: [example.com/hold]}";
@@ -39,6 +40,15 @@ class AdmissionPolicyTest {
         pod = shop.path("pods/web?dryRun=All");
         waitFor("the policy on pods", () -> isDenied(service.call("PATCH", pod, FINISH_TRACKING)));
         waitFor("the policy on maintenances", () -> isDenied(create("alice", "{}", "deleteAfter: 5m", "?dryRun=All")));
+        chart.kube.apply("""
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: more}, rules: [
+                  {apiGroups: [careen.dev], resources: [runbooks], resourceNames: [mild], verbs: [use]},
+                  {apiGroups: [careen.dev], resources: [triggers, maintenances/status], verbs: [create, patch]}]}
+                ---
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: more},
+                 roleRef: {kind: ClusterRole, name: more}, subjects: [{kind: Group, name: people}]}
+                """);
+        waitFor("the policy on triggers", () -> isDenied(trigger("bob", "{}")));
     }
 
     @AfterAll
@@ -80,6 +90,10 @@ class AdmissionPolicyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             true  | alice | {}                               | surge: true
+            true  | alice | {}                               | runbook: mild
+            false | alice | {}                               | runbook: root
+            false | alice | {}                               | approvals: [{node: a, step: s, by: alice}]
+            false | alice | {}, labels: {careen.dev/trigger: t} | surge: true
             true  | alice | {careen.dev/requested-by: alice} | surge: true
             false | alice | {careen.dev/requested-by: bob}   | surge: true
             false | admin | {careen.dev/requested-by: bob}   | surge: true
@@ -104,6 +118,48 @@ class AdmissionPolicyTest {
         assertAdmits(true, service.call("PATCH", path, "metadata: {finalizers: [careen.dev/undo]}"));
         assertAdmits(false, alice.call("PATCH", path, "metadata: {annotations: {careen.dev/requested-by: alice}}"));
         assertAdmits(false, alice.call("PATCH", path, "metadata: {annotations: null}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | alice | {runbook: mild}
+            false | alice | {runbook: root}
+            false | alice | {deleteAfter: 5m}
+            false | alice | {gracePeriodSeconds: 0}
+            false | bob   | {runbook: mild}
+            true  | admin | {runbook: root, deleteAfter: 5m}
+            """)
+    void aTriggerGrantsNothingThatItsAuthorLacks(boolean allowed, String user, String maintenance) {
+        assertAdmits(allowed, trigger(user, maintenance));
+    }
+
+    @Test
+    void nobodyApprovesInAnothersNameOrWritesARunbookIntoAStatus() {
+        String path = MAINTENANCES + "/"
+                + Json.name(create("admin", "{}", "runbook: root", "").ok());
+        Kube alice = chart.kube.as(Sandbox.ALICE);
+        String forged = "status: {runbook: {drained: [{name: a, job: {image: mine}}]}}";
+
+        assertAdmits(false, alice.call("PATCH", path, "spec: {approvals: [{node: a, step: s, by: bob}]}"));
+        assertAdmits(true, chart.kube.call("PATCH", path, "spec: {approvals: [{node: a, step: s, by: admin}]}"));
+        assertAdmits(
+                true,
+                alice.call(
+                        "PATCH",
+                        path,
+                        "spec: {approvals: [{node: a, step: s, by: admin}, {node: b, step: s, by: alice}]}"));
+        assertThat(alice.call("PATCH", path, "spec: {runbook: mild}").status()).isEqualTo(422);
+        assertAdmits(false, alice.call("PATCH", path + "/status", forged));
+        assertAdmits(true, service.call("PATCH", path + "/status", forged));
+    }
+
+    private static Reply trigger(String user, String maintenance) {
+        return chart.kube.as(user).call("POST", "/apis/careen.dev/v1/triggers?dryRun=All", """
+                apiVersion: careen.dev/v1
+                kind: Trigger
+                metadata: {name: trial}
+                spec: {when: {label: {key: k}}, maintenance: %s}
+                """.formatted(maintenance));
     }
 
     private static Reply create(String user, String annotations, String spec, String query) {

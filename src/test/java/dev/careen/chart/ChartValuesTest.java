@@ -30,6 +30,8 @@ class ChartValuesTest {
             priorityClasses[0].name=high,priorityClasses[0].value=2000000000 | value
             access.viewers[0].kind=ServiceAccount,access.viewers[0].name=a  | namespace
             ingress.enabled=true                                            | ingress.host
+            features.triggers.enabled=true,features.drain.enabled=false     | features.triggers.enabled
+            features.runbooks.enabled=true,features.runbooks.namespace=default | features.runbooks.namespace
             features.quota.resources[0].group=,features.quota.resources[0].resource=* | resource
             settings.careen.auth=none                                       | careen.auth
             settings.server\\.port=80                                       | server.port
@@ -55,6 +57,7 @@ class ChartValuesTest {
                 .filteredOn(right -> !right.matches("(get|list|watch) .*"))
                 .containsExactlyInAnyOrder(
                         "patch maintenances",
+                        "delete maintenances",
                         "patch maintenances/status",
                         "patch nodes",
                         "patch nodes/status",
@@ -70,6 +73,8 @@ class ChartValuesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             features.deleteAfter.enabled     | delete pods                 |
+            features.runbooks.enabled        | create jobs                 | /careen/runbooks/enabled
+            features.triggers.enabled        | create maintenances         | /careen/triggers/enabled
             features.quota.secrets           | list secrets                |
             features.quota.replenish         | patch resourcequotas/status | /careen/quota/replenish
             features.podGc.enabled           | delete pods                 | /careen/pod-gc/enabled

@@ -9,10 +9,12 @@ import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
+import dev.careen.sandbox.SimulatedHosts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.Certificate;
+import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
@@ -69,6 +71,36 @@ class EveryOptionTest {
                     """.formatted(shop.nodeName("a")));
 
             waitFor("an empty node", () -> shop.podsOn("a").isEmpty());
+        }
+    }
+
+    @Test
+    void aTriggerRunsARunbookInTheStepsNamespace() {
+        try (Fixture shop = chart.sandbox.fixture("steps");
+                var hosts = new SimulatedHosts(chart.kube, shop.namespace(), Duration.ZERO)) {
+            String node = shop.node("a").label("due", "yes").create();
+            shop.apply("""
+                    {apiVersion: v1, kind: ConfigMap, metadata: {name: gate}}
+                    ---
+                    {apiVersion: careen.dev/v1, kind: Runbook, metadata: {name: boot}, spec: {drained: [
+                      {name: gate, condition: {apiVersion: v1, kind: ConfigMap, namespace: %s, name: gate, cel: "true"}},
+                      {name: reboot, reboot: {}}]}}
+                    ---
+                    {apiVersion: careen.dev/v1, kind: Trigger, metadata: {name: due},
+                     spec: {when: {label: {key: due}}, maintenance: {runbook: boot, expireAfter: 1s}}}
+                    """.formatted(shop.namespace()));
+
+            waitFor(
+                    "the step's Job",
+                    () -> !chart.kube
+                            .list("/apis/batch/v1/namespaces/careen-steps/jobs")
+                            .isEmpty());
+            waitFor(
+                    "the maintenance to complete and expire",
+                    () -> chart.kube
+                            .list(Installation.MAINTENANCES + "?labelSelector=careen.dev/trigger")
+                            .isEmpty());
+            assertThat(hosts.runs()).containsExactly("reboot " + node);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.careen.maintenance;
 
 import static dev.careen.maintenance.TestDrain.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Fixture;
@@ -26,11 +27,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Rolls a pool with surge while calls fail, and the service and the API server are killed. A seed fixes the
+ * Rolls a pool with surge, by hand and by a runbook, while calls fail, and the service and the API server are killed. A seed fixes the
  * request and the odds; the timing still differs from run to run. {@code -Dfaults.seeds=100} is the long run.
  */
 @NeedsControlPlane
@@ -69,28 +72,42 @@ class FaultsTest {
         }
     }
 
-    static IntStream seeds() {
+    static Stream<Arguments> seeds() {
         int first = Integer.getInteger("faults.first", 1);
-        return IntStream.range(first, first + Integer.getInteger("faults.seeds", 1));
+        return IntStream.range(first, first + Integer.getInteger("faults.seeds", 1))
+                .boxed()
+                .flatMap(seed -> Stream.of(arguments(seed, false), arguments(seed, true)));
     }
 
-    @ParameterizedTest(name = "seed {0}")
+    @ParameterizedTest(name = "seed {0}, runbook {1}")
     @MethodSource("seeds")
-    void nothingIsLostOrLeftBehind(int seed) throws IOException {
+    void nothingIsLostOrLeftBehind(int seed, boolean byRunbook) throws IOException {
         var dice = new Random(seed * 104_729L);
         int mostOut = 1 + dice.nextInt(2);
         try (Fixture shop = sandbox.fixture("faults")) {
             build(shop);
             var drain = new TestDrain(careen, shop);
-            JsonNode request = Json.of("{name: %s, nodes: %s, surge: true, maxUnavailable: %d, timeout: 90s}"
+            ObjectNode request = Json.object("{name: %s, nodes: %s, surge: true, maxUnavailable: %d, timeout: 90s}"
                     .formatted(drain.name(), CHOSEN.stream().map(shop::nodeName).toList(), mostOut));
             Map<String, Integer> leastReady = Map.of("web", 2, "cart", 1, "lone", 1, "twins", 1, "db", 1);
-            try (var watcher = new InvariantWatcher(shop, mostOut, leastReady)) {
+            if (byRunbook) {
+                request.put("runbook", shop.namespace());
+            }
+            try (var watcher = new InvariantWatcher(shop, mostOut, leastReady);
+                    var steps = new RunbookWatcher(shop)) {
+                if (!byRunbook) {
+                    steps.allowUnservicedReturns();
+                }
                 proxy.takeWrites();
                 proxy.spoil(0.05 + 0.15 * dice.nextDouble(), seed);
                 String ending;
                 try {
                     ending = roll(drain, request, mishaps(seed, dice));
+                    if (byRunbook && ending.endsWith("Completed")) {
+                        eventually(() -> steps.assertServiced(
+                                CHOSEN, careen.get(drain.path() + "/report").json()));
+                    }
+                    steps.allowUnservicedReturns();
                     eventually(() ->
                             assertThat(careen.delete(drain.path()).status()).isIn(202, 404));
                     eventually(() ->
@@ -98,7 +115,8 @@ class FaultsTest {
                 } finally {
                     proxy.spoil(0, seed);
                 }
-                System.out.printf("seed %d: %s%n", seed, ending);
+                System.out.printf("seed %d%s: %s%n", seed, byRunbook ? " with a runbook" : "", ending);
+                steps.assertNoStepRanTwice();
                 assertRestored(drain);
                 assertThat(watcher.violations()).as("%s", careen.log()).isEmpty();
                 assertOnlyEvictedFromChosenNodes(shop, watcher, ending.endsWith("Completed"));
@@ -143,7 +161,7 @@ class FaultsTest {
         List<String> story = new ArrayList<>();
         JsonNode state = drain.state();
         while (Instant.now().isBefore(deadline)) {
-            long writes = proxy.writesTo("/pods/|/nodes/");
+            long writes = proxy.writesTo("/pods/|/nodes/|/jobs");
             for (String mishap : List.copyOf(mishaps.keySet())) {
                 if (writes >= mishaps.get(mishap)) {
                     mishaps.remove(mishap);
@@ -163,7 +181,8 @@ class FaultsTest {
                     .isNotEqualTo("Failed");
             for (JsonNode node : state.path("nodes")) {
                 String name = node.path("name").asString();
-                if (node.path("phase").asString().equals("Drained")
+                if (!request.has("runbook")
+                        && node.path("phase").asString().equals("Drained")
                         && !state.at("/spec/released").toString().contains(name)) {
                     assertThat(drain.fixture().podsOn(name))
                             .as("pods on the drained %s", name)

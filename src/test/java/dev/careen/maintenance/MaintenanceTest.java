@@ -285,11 +285,12 @@ class MaintenanceTest extends OnSharedSandbox {
 
             assertThat(lines)
                     .contains(nodes.get(0) + " Drained, 1 of 1 pod gone")
+                    .matches("(\\d{4}-\\S+Z .*\n)+")
                     .endsWith("is Drained\n");
             List<String> all = events.filter(line -> !line.isEmpty() && !line.startsWith(":"))
                     .toList();
             assertThat(all).allMatch(line -> line.equals("event: progress") || line.startsWith("data: {"));
-            assertThat(all.get(all.size() - 1)).contains("\"phase\":\"Completed\"");
+            assertThat(all.get(all.size() - 1)).contains("\"phase\":\"Completed\"", "\"time\":\"2");
         }
     }
 }

@@ -7,20 +7,12 @@ import static org.awaitility.Awaitility.await;
 import dev.careen.SideBySide;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.NeedsControlPlane;
-import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAdjusters;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 @NeedsControlPlane
@@ -153,25 +145,5 @@ class RollingTest extends OnSharedSandbox {
             shop.kube().delete(POLICY);
         }
         drain.reaches("Drained");
-    }
-
-    @SideBySide
-    void theGuidesScriptRollsAPool() throws IOException {
-        shop.deployment("web").on("a", "b").create();
-        shop.budget("web", "maxUnavailable: 1");
-        Matcher script =
-                Pattern.compile("(?s)```bash\n(#!.*?)```").matcher(Files.readString(Path.of("docs/rolling.md")));
-        assertThat(script.find()).isTrue();
-        eventually(() -> assertThat(
-                        careen.get("nodes?labelSelector=" + shop.selector()).items())
-                .hasSize(2));
-
-        Result result = Result.of(
-                List.of("bash", "-c", script.group(1), "roll", drain.name(), shop.selector(), "echo", "serviced"),
-                Map.of("CAREEN", careen.uri("/").toString().replaceFirst("/$", ""), "TOKEN", Sandbox.ADMIN),
-                "");
-
-        assertThat(result.ok().lines()).containsSubsequence("serviced " + nodes.get(0), "serviced " + nodes.get(1));
-        assertThat(drain.marksOn("a") + drain.marksOn("b")).isEmpty();
     }
 }

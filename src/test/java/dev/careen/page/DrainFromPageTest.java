@@ -8,9 +8,12 @@ import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Program;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
+import dev.careen.sandbox.SimulatedHosts;
 import dev.careen.sandbox.Support;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
@@ -70,6 +73,44 @@ class DrainFromPageTest extends InBrowser {
             browser.awaitText(card, "Completed");
             browser.awaitCount(tile(node) + ":not([data-cordoned])", 1);
             assertThat(shop.isCordoned("a")).isFalse();
+        }
+    }
+
+    @Test
+    void steersARunbookAndShowsItsReport() {
+        try (Fixture shop = Sandbox.shared().fixture("steps");
+                var hosts = new SimulatedHosts(shop.kube(), shop.namespace() + "-", Duration.ZERO)) {
+            String node = shop.nodes("a").get(0);
+            String name = shop.namespace();
+            String card = "[data-name='" + name + "']";
+            Consumer<String> confirm = label -> {
+                browser.click(card + " button[aria-label^='" + label + "']");
+                browser.click("#confirm-yes");
+                browser.awaitCount("#confirm[open]", 0);
+            };
+            shop.apply(
+                    "{apiVersion: careen.dev/v1, kind: Runbook, metadata: {name: %s}, spec: {drained: [{name: up, job: {image: i}}, {name: ok, approval: {}}]}}"
+                            .formatted(name));
+            hosts.ends("up", node, 2, REASON);
+            signIn(Sandbox.ADMIN);
+            browser.click(tile(node));
+            browser.awaitText(".banner", "Safe");
+            browser.type("#name", name);
+            browser.type("#runbook", name, Keys.ENTER);
+            browser.click("#confirm-yes");
+
+            browser.awaitText(card, "up: Failed", "ok: Pending", REASON);
+            hosts.ends("up", node, 0, "");
+            confirm.accept("Retry");
+            browser.awaitText(card, "up: Succeeded", "ok: Running");
+            confirm.accept("Pause");
+            browser.awaitText(card + " header", "Paused");
+            confirm.accept("Resume");
+            confirm.accept("Approve");
+            browser.awaitText(card + " header", "Completed");
+            browser.click(card + " button[aria-label^=Report]");
+            browser.awaitText("#report", node + ": Completed", "Approved by admin", REASON);
+            browser.awaitCount("img", 0);
         }
     }
 

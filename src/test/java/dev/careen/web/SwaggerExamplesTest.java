@@ -37,6 +37,9 @@ class SwaggerExamplesTest {
             "getMaintenance",
             "followMaintenance",
             "amendMaintenance",
+            "approveNode",
+            "retryNode",
+            "reportMaintenance",
             "releaseNode",
             "deleteMaintenance",
             "collectPods",
@@ -57,6 +60,10 @@ class SwaggerExamplesTest {
             Map.entry("collectPods", "\"name\":\"report-"),
             Map.entry("forceDeletePod", "\"gone\":true"),
             Map.entry("finalizeNamespace", "\"finalized\":true"));
+
+    /** The example's maintenance has no runbook and does not fail, so these can only say why they do nothing. */
+    private static final Map<String, String> REFUSED =
+            Map.of("approveNode", "NOT_AWAITING_APPROVAL", "retryNode", "NOT_FAILED");
 
     private static Sandbox sandbox;
     private static RunningCareen careen;
@@ -117,6 +124,10 @@ class SwaggerExamplesTest {
                 });
 
         Reply reply = request.send();
+        if (REFUSED.containsKey(operation.id())) {
+            assertThat(reply.json().path("code").asString()).isEqualTo(REFUSED.get(operation.id()));
+            return;
+        }
 
         assertThat(operation.definition().path("responses").propertyNames())
                 .as("%s answered %s", operation.id(), reply.text())

@@ -53,7 +53,7 @@ public record NodeRecord(
     }
 
     /** {@code retries} is how many came before it. */
-    @Schema(name = "NodeFailure")
+    @Schema(name = "ReportedFailure")
     public record Failure(Instant failedAt, int retries, String message) {}
 
     public NodeRecord {
