@@ -55,7 +55,7 @@ final class ControlPlane {
                 --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none
                 --service-cluster-ip-range=127.96.0.0/16
                 --tls-cert-file=server.crt --tls-private-key-file=server.key
-                --client-ca-file=ca.crt --token-auth-file=tokens.csv --authorization-mode=RBAC
+                --client-ca-file=ca.crt --token-auth-file=tokens.csv --authorization-mode=RBAC --allow-privileged=true
                 --service-account-issuer=https://sandbox.invalid
                 --service-account-key-file=server.crt --service-account-signing-key-file=server.key
                 --disable-admission-plugins=ServiceAccount,TaintNodesByCondition
