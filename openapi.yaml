@@ -405,7 +405,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: A problem
-      summary: "Change which findings are accepted, to let a held node start"
+      summary: "Pause or resume it, change its pace, or change which findings are\
+        \ accepted"
       tags:
       - Maintenances
   /api/v1/maintenances/{name}/events:
@@ -447,9 +448,50 @@ paths:
       summary: Follow a maintenance until it is completed or deleted
       tags:
       - Maintenances
+  /api/v1/maintenances/{name}/nodes/{node}/approve:
+    post:
+      description: 409 NOT_AWAITING_APPROVAL if it is at none.
+      operationId: approveNode
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - example: node-1
+        in: path
+        name: node
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Let a node past the approval step that it is at
+      tags:
+      - Maintenances
   /api/v1/maintenances/{name}/nodes/{node}/release:
     post:
-      description: "A queued node is skipped, and a draining one stopped."
+      description: "A queued node is skipped, a draining one stopped, and a runbook's\
+        \ remaining steps are skipped."
       operationId: releaseNode
       parameters:
       - example: kernel
@@ -485,6 +527,76 @@ paths:
                 $ref: "#/components/schemas/Problem"
           description: A problem
       summary: "Return a node to service, which lets the next one start"
+      tags:
+      - Maintenances
+  /api/v1/maintenances/{name}/nodes/{node}/retry:
+    post:
+      description: 409 NOT_FAILED for any other node.
+      operationId: retryNode
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - example: node-1
+        in: path
+        name: node
+        required: true
+        schema:
+          type: string
+      - description: "Check everything, and change nothing"
+        in: query
+        name: dryRun
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Maintenance"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Take a failed node up again where it failed
+      tags:
+      - Maintenances
+  /api/v1/maintenances/{name}/report:
+    get:
+      description: "As text for `Accept: text/plain`."
+      operationId: reportMaintenance
+      parameters:
+      - example: kernel
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Report"
+            text/plain:
+              schema:
+                type: string
+          description: The report
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: Show the record of a maintenance
       tags:
       - Maintenances
   /api/v1/namespaces/{namespace}/finalize:
@@ -967,6 +1079,26 @@ paths:
       summary: "Delete finished, orphaned and stuck pods"
       tags:
       - Housekeeping
+  /api/v1/policy:
+    get:
+      operationId: getPolicy
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Policy"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A problem
+      summary: "Show the policy that limits all maintenances, and where it is read\
+        \ from"
+      tags:
+      - Maintenances
   /api/v1/priority-classes:
     get:
       operationId: listPriorityClasses
@@ -1264,6 +1396,33 @@ components:
           description: Replaces the exceptions
           items:
             $ref: "#/components/schemas/FindingException"
+        expireAfter:
+          type: string
+        maxUnavailable:
+          anyOf:
+          - type: integer
+            format: int32
+          - type: string
+        paused:
+          type: boolean
+        releaseAfterReboot:
+          type: boolean
+        stuckAfter:
+          type: string
+        timeout:
+          type: string
+        window:
+          $ref: "#/components/schemas/Window"
+    Approval:
+      type: object
+      description: Written by the approve route
+      properties:
+        by:
+          type: string
+        node:
+          type: string
+        step:
+          type: string
     BootstrapResult:
       type: object
       properties:
@@ -1423,6 +1582,8 @@ components:
           type: string
     DrainSpec:
       type: object
+      description: "The request as it now stands, with what it accepts, but without\
+        \ its lists of nodes"
       example:
         name: kernel
         nodes:
@@ -1434,6 +1595,11 @@ components:
           description: Codes that shall not block. A budget is still waited for
           items:
             $ref: "#/components/schemas/FindingCode"
+        approvals:
+          type: array
+          description: Written by the approve route
+          items:
+            $ref: "#/components/schemas/Approval"
         deleteAfter:
           type: string
           description: "After this long, delete what eviction could not move, budgets\
@@ -1443,6 +1609,9 @@ components:
           description: "Codes that shall not block in one namespace, or for one workload"
           items:
             $ref: "#/components/schemas/FindingException"
+        expireAfter:
+          type: string
+          description: It is deleted this long after it has completed; 0s is never
         gracePeriodSeconds:
           type: integer
           format: int64
@@ -1472,18 +1641,39 @@ components:
         oneZoneAtATime:
           type: boolean
           description: True by default
+        paused:
+          type: boolean
+          description: "While true, no node starts, no pod is evicted and no step\
+            \ begins"
         podSelector:
           type: string
           description: Only pods with these labels leave
         reason:
           type: string
           description: "Recorded on each node, with the caller"
+        releaseAfterReboot:
+          type: boolean
+          description: A drained node's release waits until it is Ready with another
+            boot ID
         released:
           type: array
           description: The nodes that have been released
           items:
             type: string
             description: The nodes that have been released
+        retries:
+          type: array
+          description: Written by the retry route
+          items:
+            $ref: "#/components/schemas/Retry"
+        runbook:
+          type: string
+          description: The Runbook that services and releases each node. Naming it
+            takes the verb use
+        stuckAfter:
+          type: string
+          description: "A wait without progress is stuck after this long; 15m by default,\
+            \ and 0s is never"
         surge:
           type: boolean
           description: Start the replacement first where eviction would be refused
@@ -1694,6 +1884,9 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/MaintenanceNode"
+        paused:
+          type: boolean
+          description: "By its own spec, or by the policy"
         phase:
           $ref: "#/components/schemas/MaintenancePhase"
         requestedBy:
@@ -1703,12 +1896,23 @@ components:
     MaintenanceNode:
       type: object
       properties:
+        awaitsApproval:
+          type: string
+          description: The step that awaits approval
         name:
           type: string
         phase:
           $ref: "#/components/schemas/NodePhase"
         pods:
           $ref: "#/components/schemas/PodCounts"
+        steps:
+          type: array
+          description: "The runbook's steps. Of nodes that were released long before,\
+            \ only the report has them"
+          items:
+            $ref: "#/components/schemas/Step"
+        stuck:
+          $ref: "#/components/schemas/Stuck"
         waitingOn:
           type: array
           items:
@@ -1840,6 +2044,15 @@ components:
         status:
           type: integer
           format: int32
+    NodeOutcome:
+      type: string
+      enum:
+      - Unfinished
+      - Completed
+      - Skipped
+      - Failed
+      - Gone
+      - Unknown
     NodePhase:
       type: string
       enum:
@@ -1861,6 +2074,13 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/PodPlan"
+    NodeVersions:
+      type: object
+      properties:
+        kernel:
+          type: string
+        kubelet:
+          type: string
     PageBootstrapResult:
       type: object
       properties:
@@ -2021,6 +2241,20 @@ components:
           description: Why its replacement will not run
           items:
             $ref: "#/components/schemas/FindingCode"
+    Policy:
+      type: object
+      properties:
+        maxUnavailable:
+          type: string
+          description: "Absent if there is no limit, or the policy cannot be read"
+        message:
+          type: string
+          description: Why everything is paused
+        paused:
+          type: boolean
+          description: Also true while it is malformed or cannot be read
+        source:
+          $ref: "#/components/schemas/Ref"
     PollerStatus:
       type: object
       properties:
@@ -2201,6 +2435,101 @@ components:
           type: string
         resource:
           type: string
+    Report:
+      type: object
+      properties:
+        createdAt:
+          type: string
+          format: date-time
+        deleted:
+          type: array
+          description: The latest pods that deleteAfter took past eviction
+          items:
+            $ref: "#/components/schemas/DeletedPod"
+        finishedAt:
+          type: string
+          format: date-time
+        gaps:
+          type: array
+          description: Each time that a Service lost its last ready endpoint on a
+            node that was out
+          items:
+            $ref: "#/components/schemas/ServiceGap"
+        name:
+          type: string
+        nodes:
+          type: array
+          items:
+            $ref: "#/components/schemas/ReportedNode"
+        omissions:
+          type: array
+          description: What the report had to leave out
+          items:
+            type: string
+            description: What the report had to leave out
+        paused:
+          type: boolean
+        phase:
+          $ref: "#/components/schemas/MaintenancePhase"
+        reason:
+          type: string
+        requestedBy:
+          type: string
+        runbook:
+          type: string
+        spec:
+          $ref: "#/components/schemas/DrainSpec"
+        zones:
+          type: array
+          description: How the workloads that were moved lie now; absent if pods cannot
+            be seen
+          items:
+            $ref: "#/components/schemas/ZoneSpread"
+    ReportedFailure:
+      type: object
+      description: "The latest, also those that a retry overcame"
+      properties:
+        failedAt:
+          type: string
+          format: date-time
+        message:
+          type: string
+        retries:
+          type: integer
+          format: int32
+    ReportedNode:
+      type: object
+      properties:
+        after:
+          $ref: "#/components/schemas/NodeVersions"
+        before:
+          $ref: "#/components/schemas/NodeVersions"
+        drainedAt:
+          type: string
+          format: date-time
+        evicted:
+          type: integer
+          format: int32
+          description: How many pods left it
+        failures:
+          type: array
+          description: "The latest, also those that a retry overcame"
+          items:
+            $ref: "#/components/schemas/ReportedFailure"
+        name:
+          type: string
+        outcome:
+          $ref: "#/components/schemas/NodeOutcome"
+        releasedAt:
+          type: string
+          format: date-time
+        startedAt:
+          type: string
+          format: date-time
+        steps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Step"
     Requirement:
       type: object
       properties:
@@ -2212,6 +2541,15 @@ components:
           type: array
           items:
             type: string
+    Retry:
+      type: object
+      description: Written by the retry route
+      properties:
+        node:
+          type: string
+        number:
+          type: integer
+          format: int32
     Route:
       type: object
       properties:
@@ -2231,6 +2569,54 @@ components:
           - LOCAL
           - OUTSIDE
           - FAILED
+    ServiceGap:
+      type: object
+      description: Each time that a Service lost its last ready endpoint on a node
+        that was out
+      properties:
+        from:
+          type: string
+          format: date-time
+        node:
+          type: string
+        service:
+          type: string
+        to:
+          type: string
+          format: date-time
+    Step:
+      type: object
+      properties:
+        finishedAt:
+          type: string
+          format: date-time
+        message:
+          type: string
+        name:
+          type: string
+        startedAt:
+          type: string
+          format: date-time
+        state:
+          $ref: "#/components/schemas/StepState"
+    StepState:
+      type: string
+      enum:
+      - Pending
+      - Running
+      - Succeeded
+      - Failed
+      - Skipped
+    Stuck:
+      type: object
+      properties:
+        message:
+          type: string
+        node:
+          type: string
+        since:
+          type: string
+          format: date-time
     UncollectedPod:
       type: object
       properties:
@@ -2434,6 +2820,18 @@ components:
         wanted:
           type: integer
           format: int32
+    ZoneSpread:
+      type: object
+      description: How the workloads that were moved lie now; absent if pods cannot
+        be seen
+      properties:
+        ready:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int32
+        workload:
+          $ref: "#/components/schemas/Ref"
   securitySchemes:
     token:
       description: "A Kubernetes token, such as `kubectl create token NAME` prints"

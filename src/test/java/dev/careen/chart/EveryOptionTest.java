@@ -78,7 +78,11 @@ class EveryOptionTest {
     void aTriggerRunsARunbookInTheStepsNamespace() {
         try (Fixture shop = chart.sandbox.fixture("steps");
                 var hosts = new SimulatedHosts(chart.kube, shop.namespace(), Duration.ZERO)) {
-            String node = shop.node("a").label("due", "yes").create();
+            // The taint keeps the chart's own pods away, which would have no other node to go to.
+            String node = shop.node("a")
+                    .label("due", "yes")
+                    .taint("reserved", "x", "NoSchedule")
+                    .create();
             shop.apply("""
                     {apiVersion: v1, kind: ConfigMap, metadata: {name: gate}}
                     ---

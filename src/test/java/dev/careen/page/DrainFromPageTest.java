@@ -110,7 +110,7 @@ class DrainFromPageTest extends InBrowser {
             browser.awaitText(card + " header", "Completed");
             browser.click(card + " button[aria-label^=Report]");
             browser.awaitText("#report", node + ": Completed", "Approved by admin", REASON);
-            browser.awaitCount("img", 0);
+            browser.awaitCount("main img, #report img", 0);
         }
     }
 

@@ -119,15 +119,15 @@ public final class RunbookSteps {
         if (entry.is(NodePhase.Released) && !node.isReady()) {
             return entry.waiting("is not Ready yet.");
         }
-        if (entry.is(NodePhase.Drained) && spec.kind().disrupts()) {
-            Optional<Pod> working = otherJobOn(node, entry.run());
+        if (spec.kind().disrupts()) {
+            Optional<Pod> working = otherJobOn(node, entry);
             if (working.isPresent()) {
                 return entry.waiting(List.of(new Wait(
                         working.get().ref(),
                         "Step " + spec.name() + " waits for " + working.get().ref() + " to end, whose Job is pinned to "
                                 + node.name() + ".")));
             }
-            if (!input.confirmed().test(node.name())) {
+            if (entry.is(NodePhase.Drained) && !input.confirmed().test(node.name())) {
                 toConfirm.add(node.name());
                 return input.trouble()
                         .apply(node.name())
@@ -144,15 +144,20 @@ public final class RunbookSteps {
                 .waiting(List.of());
     }
 
-    /** The pod of a reboot that succeeded may never report its end. */
-    private Optional<Pod> otherJobOn(Node node, NodeRun run) {
+    /**
+     * An earlier attempt's pod must have stopped, and on a drained node everyone else's too. The pod of a reboot that
+     * succeeded may never report its end.
+     */
+    private Optional<Pod> otherJobOn(Node node, NodeStatus entry) {
         return input.cluster().of(Pod.KIND).by(Pod.BY_NODE, node.name()).stream()
                 .filter(pod ->
                         (node.isReady() ? !pod.isTerminal() : pod.isActive()) && PinnedJobs.owns(pod, input.cluster()))
                 .filter(pod ->
-                        !(input.maintenance().name().equals(pod.meta().labels().get(StepJobs.MAINTENANCE))
-                                && run.step(pod.meta().labels().getOrDefault(PinnedJobs.STEP, ""))
-                                        .is(StepState.Succeeded)))
+                        input.maintenance().name().equals(pod.meta().labels().get(StepJobs.MAINTENANCE))
+                                ? !entry.run()
+                                        .step(pod.meta().labels().getOrDefault(PinnedJobs.STEP, ""))
+                                        .is(StepState.Succeeded)
+                                : entry.is(NodePhase.Drained))
                 .findFirst();
     }
 

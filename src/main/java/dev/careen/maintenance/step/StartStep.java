@@ -186,7 +186,8 @@ final class StartStep {
                         .in(NodePhase.Draining)
                         .forEach(node -> drainedBy.put(node.name(), any.name())));
         Set<String> returning = cluster.of(Maintenance.KIND).all().stream()
-                .flatMap(any -> (any.name().equals(maintenance.name()) ? status : any.status()).in(NodePhase.Released))
+                .flatMap(any -> (any.name().equals(maintenance.name()) ? status : any.status()).out().stream())
+                .filter(node -> node.is(NodePhase.Released) || node.releasedAt() != null)
                 .map(NodeStatus::name)
                 .collect(toSet());
         Predicate<Node> isOut = node -> node.cordoned()
