@@ -31,7 +31,7 @@ public record Hold(
     private static final String TRUE = "true";
 
     /** The part of a hold that says what to undo. */
-    private record Undo(Map<String, @Nullable String> replaced) {
+    record Undo(Map<String, @Nullable String> replaced) {
         Undo {
             requireNonNull(replaced);
         }
