@@ -120,6 +120,13 @@ paths:
       description: "`Accept: text/plain` gives a summary by cause, for the terminal."
       operationId: listDrainability
       parameters:
+      - description: "In JSON, also give each node's blockers and warnings"
+        in: query
+        name: findings
+        required: false
+        schema:
+          type: boolean
+          default: false
       - description: "In text, also show accepted and handled findings, and the full\
           \ lists"
         in: query
@@ -1532,6 +1539,9 @@ components:
           format: date-time
         by:
           type: string
+        maintenance:
+          type: string
+          description: "The maintenance that set it, and so lifts it"
         reason:
           type: string
     CordonReason:
@@ -1694,6 +1704,11 @@ components:
           description: Its blockers and warnings
           items:
             $ref: "#/components/schemas/FindingCode"
+        findings:
+          type: array
+          description: Only with ?findings=true
+          items:
+            $ref: "#/components/schemas/WorkloadFinding"
         name:
           type: string
         verdict:
@@ -1706,6 +1721,8 @@ components:
       type: object
       description: "Null where they cannot be traced, as behind a URL"
       properties:
+        address:
+          type: string
         node:
           type: string
         pod:
@@ -2702,6 +2719,10 @@ components:
           enum:
           - mutating
           - validating
+        unreachable:
+          type: string
+          description: "Why no call can reach a backend, where the Service or its\
+            \ port is at fault"
         url:
           type: string
     WebhookRule:
@@ -2799,6 +2820,17 @@ components:
           type: string
           description: UTC by default
           example: Europe/Berlin
+    WorkloadFinding:
+      type: object
+      description: Only with ?findings=true
+      properties:
+        finding:
+          $ref: "#/components/schemas/Finding"
+        workloads:
+          type: array
+          description: "The workloads of its pods, or else its subject"
+          items:
+            $ref: "#/components/schemas/Ref"
     WorkloadOutcome:
       type: object
       description: "Each that loses a pod, the worst hit first"

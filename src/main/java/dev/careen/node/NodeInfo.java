@@ -34,7 +34,13 @@ record NodeInfo(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "Why this node of several failed") @Nullable
         Failure error) {
 
-    record Cordon(String by, @Nullable String reason, Instant at) {}
+    record Cordon(
+            String by,
+            @Nullable String reason,
+            Instant at,
+
+            @Schema(description = "The maintenance that set it, and so lifts it") @Nullable
+            String maintenance) {}
 
     @Schema(name = "NodeFailure")
     record Failure(int status, String code, String detail) {}
@@ -50,7 +56,7 @@ record NodeInfo(
                 node.isReady(),
                 node.zone().isEmpty() ? null : node.zone(),
                 node.cordoned(),
-                mark == null ? null : new Cordon(mark.by(), mark.reason(), mark.at()),
+                mark == null ? null : new Cordon(mark.by(), mark.reason(), mark.at(), mark.maintenance()),
                 node.heldBy().isEmpty() ? null : node.heldBy(),
                 changed,
                 null);

@@ -8,7 +8,6 @@ import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.webhook.Webhooks;
-import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Poller;
 import dev.careen.reconcile.PollerStatus;
@@ -50,6 +49,10 @@ class AdmissionRestController {
             @Schema(description = "Null where they cannot be traced, as behind a URL") @Nullable
             List<EndpointSlice.Endpoint> backends,
 
+            @Schema(description = "Why no call can reach a backend, where the Service or its port is at fault")
+            @Nullable
+            String unreachable,
+
             @Schema(description = "When the last certificate of its CA bundle expires") @Nullable
             Instant caExpiry) {}
 
@@ -89,18 +92,19 @@ class AdmissionRestController {
         caller.require("list", EndpointSlice.KIND.resource());
         Stream<Webhook> webhooks = poller.read().all();
         Snapshot cluster = view.current();
-        return paging.page(
-                webhooks,
-                webhook -> typeOf(webhook) + " " + webhook.id(),
-                webhook -> new WebhookBackends(
-                        webhook.configuration(),
-                        webhook.name(),
-                        typeOf(webhook),
-                        webhook.failsClosed() ? "Fail" : "Ignore",
-                        webhook.service(),
-                        webhook.url(),
-                        Endpoints.backendsOf(webhook, cluster).orElse(null),
-                        webhook.caExpiry()));
+        return paging.page(webhooks, webhook -> typeOf(webhook) + " " + webhook.id(), webhook -> {
+            CalledBackends called = CalledBackends.of(webhook, cluster);
+            return new WebhookBackends(
+                    webhook.configuration(),
+                    webhook.name(),
+                    typeOf(webhook),
+                    webhook.failsClosed() ? "Fail" : "Ignore",
+                    webhook.service(),
+                    webhook.url(),
+                    called.ready(),
+                    called.unreachable(),
+                    webhook.caExpiry());
+        });
     }
 
     private static String typeOf(Webhook webhook) {

@@ -9,6 +9,7 @@ import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Traces a Service to the pods and nodes that serve it. */
@@ -35,19 +36,26 @@ public final class Endpoints {
 
     /** Each ready endpoint once. Slices trail their pods, so what the pod says now counts. */
     public static List<Endpoint> readyOf(Snapshot cluster, String namespace, String service) {
+        return readyOf(cluster, namespace, service, any -> true);
+    }
+
+    /** The same, of only some of the Service's slices. */
+    public static List<Endpoint> readyOf(
+            Snapshot cluster, String namespace, String service, Predicate<EndpointSlice> among) {
         Table<Pod> pods = cluster.of(Pod.KIND);
         boolean unreadyToo = cluster.of(Service.KIND)
                 .find(namespace, service)
                 .filter(Service::publishesUnready)
                 .isPresent();
         return cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_SERVICE, ObjectMeta.key(namespace, service)).stream()
+                .filter(among)
                 .flatMap(slice -> slice.ready().stream())
                 .flatMap(endpoint -> pods.find(namespace, endpoint.pod())
                         .map(pod -> pod.isReady()
                                         || (unreadyToo
                                                 && pod.isActive()
                                                 && !pod.node().isEmpty())
-                                ? Stream.of(new Endpoint(pod.name(), pod.node()))
+                                ? Stream.of(new Endpoint(pod.name(), pod.node(), ""))
                                 : Stream.<Endpoint>empty())
                         .orElseGet(() -> Stream.of(endpoint)))
                 .distinct()

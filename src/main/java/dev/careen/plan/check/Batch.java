@@ -50,7 +50,7 @@ public record Batch(
             return finding.handled("The drain keeps one replica until a replacement is Ready.");
         }
         return backends.stream()
-                .filter(move -> move.surge().happens())
+                .filter(Move::surges)
                 .findFirst()
                 .map(move -> move.unlessSurged(finding))
                 .orElse(finding);

@@ -64,9 +64,14 @@ public record Move(
         return code.about(pod, subject, message, remedy);
     }
 
+    /** Whether its replacement starts first, in this drain or in one that is under way. */
+    public boolean surges() {
+        return surge.happens() || pod.surge() != null;
+    }
+
     /** Downgrades a finding that surge deals with. */
     public Finding unlessSurged(Finding finding) {
-        return surge.happens() ? finding.handled("The drain starts the replacement first.") : finding;
+        return surges() ? finding.handled("The drain starts the replacement first.") : finding;
     }
 
     /** Ends a remedy, and suggests surge only where it would work. */

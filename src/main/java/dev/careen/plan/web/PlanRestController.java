@@ -68,9 +68,12 @@ class PlanRestController {
 
     @GetMapping("/drainability")
     @Operation(summary = "Give every node's verdict, as if it alone were drained", description = PlanAnswers.AS_TEXT)
-    ResponseEntity<Page<NodeCheck.Drainability>> listDrainability(
+    ResponseEntity<Page<DrainabilityInfo>> listDrainability(
             Caller caller,
             Paging paging,
+            @RequestParam(defaultValue = "false")
+                    @Parameter(description = "In JSON, also give each node's blockers and warnings")
+                    boolean findings,
             @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
@@ -89,7 +92,11 @@ class PlanRestController {
         String more = page.next() == null ? "" : "More nodes follow. Add ?continue=" + page.next() + "\n";
         return PlanAnswers.answer(
                 request,
-                new Page<>(page.items().stream().map(NodeCheck::drainability).toList(), page.next()),
+                new Page<>(
+                        page.items().stream()
+                                .map(check -> DrainabilityInfo.of(check, findings, planner.cluster()))
+                                .toList(),
+                        page.next()),
                 () -> DrainabilityText.of(page.items(), details, PlanAnswers.HOW_TO_ASK) + more);
     }
 

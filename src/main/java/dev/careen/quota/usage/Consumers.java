@@ -18,14 +18,17 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Who uses the most of a quota: pods, Services and claims, each under the workload that owns it. */
 public final class Consumers {
     private static final int SHOWN = 10;
+    private static final int SHOWN_FOR_EACH_LIMIT = 4;
     private static final List<CountedKind<?>> NAMED =
             List.of(CountedKind.PODS, CountedKind.SERVICES, CountedKind.CLAIMS);
 
@@ -43,7 +46,7 @@ public final class Consumers {
         this.visible = visible;
     }
 
-    /** The largest first, by the greatest part that each takes of any one limit. */
+    /** The largest first, by the greatest part that each takes of any one limit. Each limit's own largest are among them. */
     public List<Entry> of(ResourceQuota quota) {
         Map<Ref, Amounts> shares = new HashMap<>();
         for (CountedKind<?> source : count.sources().ofAll(quota.hard().byName().keySet())) {
@@ -61,12 +64,23 @@ public final class Consumers {
                 ranked.add(new Ranked(who, used, parts.getMax(), parts.getSum()));
             }
         });
-        return ranked.stream()
+        List<Ranked> inOrder = ranked.stream()
                 .sorted(comparingDouble(Ranked::largestPart)
                         .thenComparingDouble(Ranked::allParts)
                         .reversed()
                         .thenComparing(Ranked::who, comparing(Ref::name).thenComparing(Ref::kind)))
-                .limit(SHOWN)
+                .toList();
+        Set<Ranked> shown = new HashSet<>(inOrder.subList(0, Math.min(SHOWN, inOrder.size())));
+        for (String key : quota.hard().byName().keySet()) {
+            inOrder.stream()
+                    .filter(each -> each.used().byName().containsKey(key))
+                    .sorted(comparing((Ranked each) -> each.used().get(key).value())
+                            .reversed())
+                    .limit(SHOWN_FOR_EACH_LIMIT)
+                    .forEach(shown::add);
+        }
+        return inOrder.stream()
+                .filter(shown::contains)
                 .map(each -> new Entry(
                         each.who().kind(), each.who().name(), each.used().sorted()))
                 .toList();

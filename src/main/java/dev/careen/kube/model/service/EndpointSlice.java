@@ -11,10 +11,11 @@ import dev.careen.util.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Some of a Service's ready endpoints. {@code service} is that Service's key. */
-public record EndpointSlice(ObjectMeta meta, String service, List<Endpoint> ready) implements KubeObject {
-    /** {@code pod} is a name in the slice's namespace. Either part is empty if the slice does not say. */
-    public record Endpoint(String pod, String node) {}
+/** Some of a Service's ready endpoints. {@code service} is that Service's key, and {@code ports} are names. */
+public record EndpointSlice(ObjectMeta meta, String service, List<String> ports, List<Endpoint> ready)
+        implements KubeObject {
+    /** {@code pod} is a name in the slice's namespace. Either part is empty if the slice does not say. Only one that is no pod has an {@code address}, since a pod may have several. */
+    public record Endpoint(String pod, String node, String address) {}
 
     public static final Index<EndpointSlice> BY_SERVICE = Index.by(EndpointSlice::service);
     /** By the nodes that have a ready endpoint in it. */
@@ -32,12 +33,19 @@ public record EndpointSlice(ObjectMeta meta, String service, List<Endpoint> read
         List<Endpoint> ready = json.path("endpoints")
                 .valueStream()
                 .filter(endpoint -> endpoint.at("/conditions/ready").booleanValue(true))
-                .map(endpoint -> new Endpoint(
-                        Json.text(endpoint.path("targetRef"), "kind").equals("Pod")
-                                ? Json.text(endpoint.path("targetRef"), "name")
-                                : "",
-                        Json.text(endpoint, "nodeName").intern()))
+                .map(EndpointSlice::endpoint)
                 .toList();
-        return new EndpointSlice(meta, service == null ? "" : ObjectMeta.key(meta.namespace(), service), ready);
+        return new EndpointSlice(
+                meta,
+                service == null ? "" : ObjectMeta.key(meta.namespace(), service),
+                Json.list(json.path("ports"), port -> Json.text(port, "name").intern()),
+                ready);
+    }
+
+    private static Endpoint endpoint(JsonNode json) {
+        String node = Json.text(json, "nodeName").intern();
+        return Json.text(json.path("targetRef"), "kind").equals("Pod")
+                ? new Endpoint(Json.text(json.path("targetRef"), "name"), node, "")
+                : new Endpoint("", node, json.at("/addresses/0").asString(""));
     }
 }

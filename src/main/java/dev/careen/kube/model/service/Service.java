@@ -1,5 +1,7 @@
 package dev.careen.kube.model.service;
 
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
@@ -7,12 +9,14 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
+import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
  * A Service.
  *
+ * @param tcpPorts the name of each TCP port, by its number
  * @param nodePorts how many node ports it takes
  * @param localTraffic whether {@code externalTrafficPolicy} is Local
  * @param publishesUnready whether pods that are not Ready are endpoints too
@@ -22,6 +26,7 @@ public record Service(
         ObjectMeta meta,
         String type,
         Selector selector,
+        Map<Integer, String> tcpPorts,
         int nodePorts,
         boolean localTraffic,
         boolean publishesUnready,
@@ -46,6 +51,13 @@ public record Service(
                 ObjectMeta.from(json),
                 type,
                 spec.path("selector").isEmpty() ? Selector.NOTHING : Selector.of(Json.stringMap(spec.path("selector"))),
+                spec.path("ports")
+                        .valueStream()
+                        .filter(port -> Json.text(port, "protocol", "TCP").equals("TCP"))
+                        .collect(toUnmodifiableMap(
+                                port -> Json.integer(port, "port", 0),
+                                port -> Json.text(port, "name").intern(),
+                                (first, same) -> first)),
                 type.equals("NodePort") || type.equals("LoadBalancer") ? (int) nodePorts : 0,
                 Json.text(spec, "externalTrafficPolicy").equals("Local"),
                 Json.flag(spec, "publishNotReadyAddresses"),

@@ -33,6 +33,7 @@ public record Webhook(
         Selector objectSelector,
         List<String> matchConditions,
         @Nullable Ref service,
+        int servicePort,
         @Nullable String url,
         int timeoutSeconds,
         @Nullable Instant caExpiry) {
@@ -54,6 +55,7 @@ public record Webhook(
                 service.isObject()
                         ? new Ref("Service", Json.text(service, "namespace"), Json.text(service, "name"))
                         : null,
+                Json.integer(service, "port", 443),
                 service.isObject() ? null : Json.text(client, "url"),
                 Json.integer(json, "timeoutSeconds", 10),
                 expiry(Json.text(client, "caBundle")));
