@@ -30,8 +30,8 @@ export async function text(path) {
 }
 
 /** Yields a list page by page. */
-export async function* pages(path, limit) {
-  const query = new URLSearchParams({ limit });
+export async function* pages(path, limit, parameters = {}) {
+  const query = new URLSearchParams({ limit, ...parameters });
   for (;;) {
     const page = await call('GET', `${path}?${query}`);
     yield page.items;
@@ -44,21 +44,6 @@ export async function list(path) {
   const items = [];
   for await (const page of pages(path, 500)) items.push(...page);
   return items;
-}
-
-/** Yields server-sent events. EventSource will not do, because it cannot send the token. */
-export async function* events(path, signal) {
-  const response = await send('GET', path, 'text/event-stream', undefined, signal);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const blocks = (unfinished + chunk.value).split('\n\n');
-    unfinished = blocks.pop();
-    for (const block of blocks) {
-      const field = (name) => block.split('\n').find((line) => line.startsWith(name))?.slice(name.length);
-      if (field('data:')) yield { type: field('event:')?.trim(), data: JSON.parse(field('data:')) };
-    }
-  }
 }
 
 async function send(method, path, accept, body, signal) {

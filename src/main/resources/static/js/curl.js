@@ -1,24 +1,39 @@
 import { hasToken, urlOf } from './api.js';
+import { h } from './dom.js';
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** The command names the token by a variable, so that it can be pasted into a ticket. */
-export function curlOf(path, body) {
+export function curlOf({ method = 'GET', path, body, accept }) {
+  const isImplied = method === (body ? 'POST' : 'GET');
   return [
-    `curl ${quoted(urlOf(path).href)}`,
+    `curl ${isImplied ? '' : `-X ${method} `}${quoted(urlOf(path).href)}`,
     hasToken() && '-H "Authorization: Bearer $TOKEN"',
-    "-H 'Content-Type: application/json'",
-    `-d ${quoted(JSON.stringify(body))}`,
+    accept && `-H 'Accept: ${accept}'`,
+    body && "-H 'Content-Type: application/json'",
+    body && `-d ${quoted(JSON.stringify(body))}`,
   ].filter(Boolean).join(' \\\n  ');
 }
 
-/** Copies an element's text, and says how that went. Over plain HTTP, only localhost has a clipboard. */
-export async function copy(element) {
+export const commandView = (id, command) =>
+  h('details.command', {}, h('summary', {}, 'The request as curl'), h('pre', { id, tabindex: 0 }, command));
+
+/** A command and a button that copies it, for a request that needs no confirmation. */
+export function copyableView(id, request) {
+  const onclick = async ({ target }) => {
+    target.textContent = await copy(target.previousElementSibling);
+  };
+  return h('div.copyable', {}, commandView(id, curlOf(request)), h('button.link', { id: `${id}-copy`, type: 'button', onclick }, 'Copy as curl'));
+}
+
+/** Copies the text of a `commandView`, and says how that went. Over plain HTTP, only localhost has a clipboard. */
+export async function copy(details) {
+  const element = details.querySelector('pre');
   try {
     await navigator.clipboard.writeText(element.textContent);
     return 'Copied';
   } catch {
-    element.closest('details').open = true;
+    details.open = true;
     element.scrollIntoView({ block: 'center' });
     getSelection().selectAllChildren(element);
     return 'Selected: copy it by hand';

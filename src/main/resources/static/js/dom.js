@@ -1,13 +1,14 @@
 // All content reaches the document through here, as text nodes and attributes, so nothing is ever parsed as markup.
 
 const PROPERTIES = ['key', 'checked', 'onclick', 'onchange'];
+const SVG_TAGS = ['svg', 'rect'];
 
 export const byId = (id) => document.getElementById(id);
 
 /** Builds an element: h('p.quiet', { title }, 'text'). A `key` tells it from its siblings when it is shown again. */
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split('.');
-  const element = document.createElement(tag);
+  const element = SVG_TAGS.includes(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
   if (classes.length > 0) element.className = classes.join(' ');
   for (const [name, value] of Object.entries(attributes)) {
     if (PROPERTIES.includes(name)) element[name] = value;
@@ -48,7 +49,7 @@ function nodesOf(children) {
 function identify(nodes) {
   const seen = new Map();
   return new Map(nodes.map((node) => {
-    const likeness = `${node.nodeName} ${node.key ?? node.className}`;
+    const likeness = `${node.nodeName} ${node.key ?? node.classList}`;
     seen.set(likeness, (seen.get(likeness) ?? 0) + 1);
     return [`${likeness} ${seen.get(likeness)}`, node];
   }));

@@ -1,3 +1,4 @@
+import { mountFindings } from './findings.js';
 import { mountMaintenances } from './maintenances.js';
 import { mountNodes } from './nodes.js';
 import { mountPlan } from './plan.js';
@@ -8,17 +9,19 @@ import { mountWhatIf } from './what-if.js';
 
 await mountSignIn();
 
+const refreshAll = () => [nodes.refresh, plan.refresh, refreshQuotas, refreshWebhooks].forEach((refresh) => refresh());
 const whatIf = mountWhatIf();
-const nodes = mountNodes({ onChoice: (names) => [plan, whatIf].forEach((section) => section.choose(names)) });
+const nodes = mountNodes({
+  onChoice: (names) => [plan, whatIf].forEach((section) => section.choose(names)),
+  onVerdicts: mountFindings({ onChoose: (names) => nodes.chooseOnly(names) }),
+});
+const maintenances = mountMaintenances({ onPhase: refreshAll });
 const plan = mountPlan({
+  maintenances: maintenances.all,
   onClear: nodes.clearChoice,
-  onStart(maintenance) {
-    nodes.clearChoice();
-    maintenances.reveal(maintenance);
-  },
+  onStart: maintenances.reveal,
+  onCordon: refreshAll,
+  onUnknownNode: nodes.refresh,
 });
 const refreshQuotas = mountQuotas();
 const refreshWebhooks = mountWebhooks();
-const maintenances = mountMaintenances({
-  onPhase: () => [nodes.refresh, plan.refresh, refreshQuotas, refreshWebhooks].forEach((refresh) => refresh()),
-});

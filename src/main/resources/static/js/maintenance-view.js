@@ -1,5 +1,7 @@
+import { acceptedIn, blockerOf } from './acceptance.js';
 import { h } from './dom.js';
-import { count, number, time } from './text.js';
+import { settingsOf } from './fields.js';
+import { count, localTimes, number, some, time, words } from './text.js';
 import { badge, button } from './widgets.js';
 
 const PHASES = { Running: 'busy', Drained: 'good', Completed: 'none', Failed: 'bad' };
@@ -9,12 +11,7 @@ const NODE_PHASES = { Failed: 'bad', Drained: 'good', Draining: 'busy', Queued: 
 
 const STEP_STATES = { Pending: 'none', Running: 'busy', Succeeded: 'good', Failed: 'bad', Skipped: 'none' };
 
-const RELEASES = {
-  Queued: 'It has not started, and this maintenance will skip it.',
-  Draining: 'Its drain stops, and it returns to service. Pods that have left do not move back.',
-};
-
-export function maintenanceView(maintenance, { onNode, onPause, onReport, onRemove, shorten }) {
+export function maintenanceView(maintenance, { onSteer, onReport, onTimeline, shorten }) {
   const { name, phase, spec, cancelled, paused, message, requestedBy, createdAt } = maintenance;
   const byPhase = Object.keys(NODE_PHASES).map((each) => maintenance.nodes.filter((node) => node.phase === each));
   const nodes = byPhase.flat();
@@ -33,55 +30,34 @@ export function maintenanceView(maintenance, { onNode, onPause, onReport, onRemo
       h('p.quiet', {}, [spec.reason, spec.runbook && `runbook ${spec.runbook}`, requestedBy, time(createdAt),
         (isOver || nodes.length > 1) && tally.join(', ')]
         .filter(Boolean).join(' · ')),
-      !cancelled && button(`${removal}…`, () => onRemove(maintenance), { 'aria-label': `${removal} ${name}` })),
-    !isSaidBelow && phase !== 'Drained' && !isOver && message && h('p.quiet', {}, message),
+      !cancelled && button(`${removal}…`, () => onSteer('remove', maintenance), { 'aria-label': `${removal} ${name}` })),
+    termsView(maintenance),
+    !isSaidBelow && phase !== 'Drained' && !isOver && message && h('p.quiet', {}, localTimes(message)),
     !isOver && shorten(name, nodes, 6, (first) => h('ul', {}, first.map((node) =>
-      nodeView(node, !cancelled && ((verb) => onNode(maintenance, node, verb)))))),
+      nodeView(node, !cancelled && ((verb, part = node) => onSteer(verb, maintenance, part)))))),
     h('footer', {},
-      !isOver && !cancelled && button(`${steering}…`, () => onPause(maintenance), { 'aria-label': `${steering} ${name}` }),
-      button('Report', () => onReport(maintenance), { 'aria-label': `Report of ${name}` })));
+      !isOver && !cancelled && button(`${steering}…`, () => onSteer('pause', maintenance), { 'aria-label': `${steering} ${name}` }),
+      !isOver && !cancelled && button('Change…', () => onSteer('change', maintenance), { 'aria-label': `Change ${name}` }),
+      button('Timeline', () => onTimeline(name), { 'aria-label': `Timeline of ${name}` }),
+      button('Report', () => onReport(name), { 'aria-label': `Report of ${name}` })));
 }
 
-const hasStepsLeft = ({ steps }) => steps.some(({ state }) => state !== 'Succeeded' && state !== 'Skipped');
+function termsView({ spec, nodes, phase, deleted = [] }) {
+  const covered = some(nodes.length > 0 ? nodes.map((node) => node.name) : spec.nodes ?? [], 12);
+  const entry = (term, text) => text && [h('dt', {}, term), h('dd', {}, text)];
+  return h('dl.terms', {},
+    entry('Nodes', [covered || 'None', spec.labelSelector && `(${spec.labelSelector})`].filter(Boolean).join(' ')),
+    entry('Accepted', acceptedIn(spec) || 'Nothing'),
+    entry('Rules', phase !== 'Completed' && settingsOf(spec).join(' ')),
+    entry('Deleted', some(deleted.map(({ pod }) => pod), 6)));
+}
 
-/** By the route's last part, what is asked before it is called. */
-export const NODE_QUESTIONS = {
-  release: (node) => ({
-    title: `Release ${node.name}?`,
-    lines: [
-      RELEASES[node.phase] ?? 'It returns to service, and pods may land on it again.',
-      hasStepsLeft(node) && 'Its remaining steps are skipped, and a step that is running is stopped.',
-      'The next node, if any, may then start.',
-    ],
-    label: 'Release',
-  }),
-  approve: ({ name, awaitsApproval }) => ({
-    title: `Approve ${awaitsApproval} on ${name}?`,
-    lines: ['The runbook goes on to its next step. Your name is recorded.'],
-    label: 'Approve',
-  }),
-  retry: ({ name }) => ({
-    title: `Retry ${name}?`,
-    lines: ['It is taken up again where it failed. Steps that succeeded are not repeated.'],
-    label: 'Retry',
-  }),
-};
-
-export const pauseOf = ({ name, spec }) => (spec.paused
-  ? { title: `Resume ${name}?`, lines: ['Nodes start, pods are evicted and steps begin again.'], label: 'Resume' }
-  : {
-    title: `Pause ${name}?`,
-    lines: ['No node starts, no pod is evicted and no step begins. A Job that is running runs on, and cordons stay.'],
-    label: 'Pause',
-  });
-
-export const removalOf = ({ name, phase }) => (phase === 'Completed'
-  ? { title: `Remove ${name}?`, lines: ['All its nodes are released, so only its record goes.'], label: 'Remove' }
-  : {
-    title: `Cancel ${name}?`,
-    lines: ['It stops, and undoes what it did to its nodes, so pods may land on them again. Pods that have left do not move back.'],
-    label: 'Cancel maintenance',
-  });
+function waitView(wait, ask) {
+  const blocker = blockerOf(wait);
+  if (!blocker) return h('li', {}, localTimes(wait.message));
+  return h('li', {}, h('b', { title: blocker.code }, `${words(blocker.code)}: `), blocker.text, ' ',
+    ask && button('Accept…', () => ask('accept', blocker), { class: 'link', 'aria-label': `Accept: ${words(blocker.code)}` }));
+}
 
 function nodeView(node, ask) {
   const { name, phase, pods, waitingOn, steps, awaitsApproval, stuck } = node;
@@ -102,6 +78,6 @@ function nodeView(node, ask) {
     ],
     steps.some(({ state }) => state !== 'Pending') && h('ol.steps', { 'aria-label': `Steps of ${name}` }, steps.map((step) =>
       h('li', { key: step.name, title: step.message || null }, badge(STEP_STATES[step.state], `${step.name}: ${step.state}`)))),
-    stuck && h('p.problem', { 'data-tone': 'warn' }, stuck.message),
-    waitingOn.length > 0 && h('ul.waits', { 'aria-label': 'Waiting on' }, waitingOn.map((wait) => h('li', {}, wait.message))));
+    stuck && h('p.problem', { 'data-tone': 'warn' }, localTimes(stuck.message)),
+    waitingOn.length > 0 && h('ul.waits', { 'aria-label': 'Waiting on' }, waitingOn.map((wait) => waitView(wait, phase === 'Queued' && ask))));
 }

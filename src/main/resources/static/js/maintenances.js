@@ -1,23 +1,24 @@
-import { call, list } from './api.js';
+import { list } from './api.js';
 import { confirmAction } from './confirm.js';
 import { announce, byId, show } from './dom.js';
-import { NODE_QUESTIONS, maintenanceView, pauseOf, removalOf } from './maintenance-view.js';
-import { isAwake, onWakeOrSleep, poll } from './poll.js';
+import { maintenanceView } from './maintenance-view.js';
+import { poll } from './poll.js';
 import { showReport } from './report.js';
-import { streams } from './streams.js';
+import * as steering from './steering.js';
+import { mountTimeline } from './timeline.js';
 import { isForbidden, listView, shortener } from './widgets.js';
 
-/** Every maintenance, from a polled list and from the event streams of the busiest. */
+/** Every maintenance. It is polled: an event stream would hold one of the six connections that all of a browser's tabs share. */
 export function mountMaintenances({ onPhase }) {
   const shorten = shortener(draw);
-  const follow = streams(hear);
-  /** What was heard since the list in flight was asked for, and so is newer than it; null for one that has gone. */
+  const showTimeline = mountTimeline((name) => byName?.get(name));
+  /** What was heard since the list in flight was asked for, and so is newer than it. */
   let news = new Map();
   let byName = null;
   let problem = null;
   let phases;
 
-  const refresh = poll(3, async () => {
+  const refresh = poll(() => (all().some((each) => each.phase === 'Running' || each.cancelled) ? 1 : 3), async () => {
     news = new Map();
     const items = await list('maintenances');
     byName = new Map([...items.map((item) => [item.name, item]), ...news]);
@@ -25,11 +26,10 @@ export function mountMaintenances({ onPhase }) {
     problem = failure;
     if (isForbidden(problem)) byName = null;
     draw();
-    followBusiest();
   });
 
   const isOver = (maintenance) => maintenance.phase === 'Completed';
-  const all = () => [...(byName?.values() ?? [])].filter(Boolean)
+  const all = () => [...(byName?.values() ?? [])]
     .sort((a, b) => isOver(a) - isOver(b) || b.createdAt.localeCompare(a.createdAt));
 
   function hear(name, maintenance) {
@@ -38,16 +38,9 @@ export function mountMaintenances({ onPhase }) {
     draw();
   }
 
-  function followBusiest() {
-    const isRunning = (maintenance) => maintenance.phase === 'Running';
-    const open = all().filter((each) => !isOver(each)).sort((a, b) => isRunning(b) - isRunning(a));
-    follow(isAwake() ? open.map((each) => each.name) : []);
-  }
-
-  function ask(question, method, path, body) {
+  function ask(question) {
     confirmAction({
       ...question,
-      act: () => call(method, `maintenances/${path}`, { body }),
       then() {
         // The button that was pressed is about to go.
         byId('maintenances').focus();
@@ -59,10 +52,9 @@ export function mountMaintenances({ onPhase }) {
   function draw() {
     const controls = {
       shorten,
-      onNode: ({ name }, node, verb) => ask(NODE_QUESTIONS[verb](node), 'POST', `${name}/nodes/${node.name}/${verb}`),
-      onPause: (maintenance) => ask(pauseOf(maintenance), 'PATCH', maintenance.name, { paused: !maintenance.spec.paused }),
-      onReport: ({ name }) => showReport(name),
-      onRemove: (maintenance) => ask(removalOf(maintenance), 'DELETE', maintenance.name),
+      onSteer: (verb, maintenance, part) => ask(steering[verb](maintenance, part, all())),
+      onReport: showReport,
+      onTimeline: showTimeline,
     };
     show(byId('maintenance-list'), listView({ items: byName && all(), problem }, 'No maintenance is under way.',
       (items) => shorten('', items, 8, (first) => first.map((each) => maintenanceView(each, controls)))));
@@ -79,13 +71,13 @@ export function mountMaintenances({ onPhase }) {
     }
   }
 
-  onWakeOrSleep(followBusiest);
   draw();
 
   return {
+    all,
     reveal(maintenance) {
       hear(maintenance.name, maintenance);
-      followBusiest();
+      refresh();
       byId('maintenances').focus();
     },
   };

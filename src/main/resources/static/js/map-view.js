@@ -5,19 +5,27 @@ import { button, empty, TONES } from './widgets.js';
 /** Beyond this many, nodes are squares and not cards. */
 const MOST_CARDS = 90;
 
+/** A verdict is for a drain with the defaults, so it says nothing about one that is under way with other options. */
+const rated = (verdict) => (node) => node.verdict === verdict && !node.maintenance;
+
+const isDown = (node) => node.ready === false;
+
 export const FACETS = {
-  Safe: { tone: 'good', holds: (node) => node.verdict === 'SAFE' },
-  Risky: { tone: 'warn', holds: (node) => node.verdict === 'RISKY' },
-  Blocked: { tone: 'bad', holds: (node) => node.verdict === 'BLOCKED' },
+  Safe: { tone: 'good', holds: rated('SAFE') },
+  Risky: { tone: 'warn', holds: rated('RISKY') },
+  Blocked: { tone: 'bad', holds: rated('BLOCKED') },
+  'In maintenance': { tone: 'held', holds: (node) => node.maintenance, rare: true },
   'No verdict': { tone: 'unknown', holds: (node) => !node.verdict, rare: true },
   Cordoned: { tone: 'cordon', holds: (node) => node.cordoned },
-  'Not ready': { tone: 'down', holds: (node) => node.ready === false, rare: true },
+  'Not ready': { tone: 'down', holds: isDown, rare: true },
 };
 
 export function mapView(map) {
   if (map.loading) return empty('Loading…');
   const dense = map.shown.length > MOST_CARDS;
-  const zones = [...Map.groupBy(map.shown, (node) => node.zone)].sort(([a], [b]) => (a ?? '').localeCompare(b ?? ''));
+  // A zone of squares scrolls, so those that are not Ready come first.
+  const ordered = dense ? map.shown.toSorted((a, b) => isDown(b) - isDown(a)) : map.shown;
+  const zones = [...Map.groupBy(ordered, (node) => node.zone)].sort(([a], [b]) => (a ?? '').localeCompare(b ?? ''));
   return [
     h('div.facets', { role: 'group', 'aria-label': 'Show only' },
       Object.entries(FACETS).map(([name, facet]) => facetView(name, facet, map))),
@@ -59,7 +67,7 @@ function tileView(node, dense, isChosen, isTabStop) {
     tabindex: isTabStop ? 0 : -1,
     'aria-pressed': isChosen,
     'aria-label': dense ? describe(node) : null,
-    'data-tone': TONES[node.verdict] ?? 'unknown',
+    'data-tone': isDown(node) ? 'down' : node.maintenance ? 'held' : TONES[node.verdict] ?? 'unknown',
     'data-cordoned': node.cordoned || null,
   }, !dense && [
     h('b', {}, node.name),
@@ -68,7 +76,8 @@ function tileView(node, dense, isChosen, isTabStop) {
   ]);
 }
 
-function verdictOf({ verdict, codes }) {
+function verdictOf({ verdict, codes, maintenance }) {
+  if (maintenance) return 'In maintenance';
   if (!verdict) return 'No verdict';
   return words(verdict) + (codes.length > 0 ? `: ${codes.map(words).join(', ').toLowerCase()}` : '');
 }

@@ -2,13 +2,15 @@ import { pages } from './api.js';
 import { moveFocusByArrows } from './arrows.js';
 import { byId, show } from './dom.js';
 import { describe, FACETS, mapView } from './map-view.js';
+import { notify } from './notice.js';
 import { poll } from './poll.js';
+import { some } from './text.js';
 import { isForbidden, problemView } from './widgets.js';
 
 const CALM_MS = 400;
 
 /** The map: its two lists, its filter and the choice of nodes. */
-export function mountNodes({ onChoice }) {
+export function mountNodes({ onChoice, onVerdicts }) {
   const chosen = new Set();
   const tabStops = new Map();
   let facet = null;
@@ -17,7 +19,7 @@ export function mountNodes({ onChoice }) {
   let drawnAt = -CALM_MS;
   const listed = keep('nodes', 2500, 5, drawCalmly);
   // A verdict costs a plan, so they come in small pages, after the nodes.
-  const verdicts = keep('drainability', 250, 15, drawCalmly);
+  const verdicts = keep('drainability', 250, 15, drawCalmly, { findings: true });
 
   /** Whoever may plan but not list nodes still learns their names. */
   const names = () => (isForbidden(listed.problem) ? verdicts : listed).byName;
@@ -32,8 +34,18 @@ export function mountNodes({ onChoice }) {
     timer ||= setTimeout(() => {
       timer = 0;
       drawnAt = performance.now();
+      dropGone();
+      onVerdicts({ ...verdicts, byName: new Map([...verdicts.byName].filter(([name]) => !nodeNamed(name).maintenance)) });
       drawSoon();
     }, drawnAt + CALM_MS - performance.now());
+  }
+
+  function dropGone() {
+    const source = isForbidden(listed.problem) ? verdicts : listed;
+    const gone = source.complete && !source.problem ? [...chosen].filter((name) => !source.byName.has(name)) : [];
+    if (gone.length === 0) return;
+    change(gone, false);
+    notify('info', `No longer in the cluster, and so no longer chosen: ${some(gone)}.`);
   }
 
   function draw() {
@@ -84,6 +96,10 @@ export function mountNodes({ onChoice }) {
 
   return {
     clearChoice: () => change([...chosen], false),
+    chooseOnly(nodeNames) {
+      change([...chosen], false);
+      change(nodeNames, true);
+    },
     refresh() {
       listed.refresh();
       verdicts.refresh();
@@ -97,11 +113,11 @@ function matches(node, terms) {
 }
 
 /** Keeps a list by name. Each page counts as soon as it comes, and what has gone is dropped after the last. */
-function keep(path, limit, seconds, onChange) {
+function keep(path, limit, seconds, onChange, parameters) {
   const kept = { byName: new Map(), problem: null, complete: false };
   kept.refresh = poll(seconds, async () => {
     const seen = new Map();
-    for await (const page of pages(path, limit)) {
+    for await (const page of pages(path, limit, parameters)) {
       const changed = page.some((item) => JSON.stringify(item) !== JSON.stringify(kept.byName.get(item.name)));
       for (const item of page) {
         seen.set(item.name, item);

@@ -1,3 +1,4 @@
+import { ONLY_WAITS, onlyWaits } from './acceptance.js';
 import { h } from './dom.js';
 import { count, keyOf, some, words } from './text.js';
 import { badge, TONES } from './widgets.js';
@@ -5,13 +6,18 @@ import { badge, TONES } from './widgets.js';
 export const SEVERITIES = { BLOCKER: ['bad', 'Blocker'], WARNING: ['warn', 'Warning'], INFO: ['info', 'Note'] };
 const ACTIONS = { EVICT: 'Evict', SURGE: 'Surge', WAIT: 'Wait', STAY: 'Stays' };
 
-const isHeld = (plan) => plan.findings.some((finding) => finding.code === 'NODE_HELD');
+const WITHOUT_DESTINATION = { EVICT: 'Nowhere', SURGE: 'Its replacement starts first', WAIT: 'It ends by itself', STAY: '' };
+
+const holdsOf = (plan) => plan.findings.filter((finding) => finding.code === 'NODE_HELD');
+const isHeld = (plan) => holdsOf(plan).length > 0;
+const isAllHeld = (plan) => new Set(holdsOf(plan).flatMap((finding) => finding.nodes)).size === plan.nodes.length;
 const leaving = (pods) => pods.filter((pod) => pod.action !== 'STAY');
-const leavingIn = (plan) => count(leaving(plan.nodes.flatMap((node) => node.pods)).length, 'pod');
+export const leavingIn = (plan) => count(leaving(plan.nodes.flatMap((node) => node.pods)).length, 'pod');
 
 export const canStart = (plan) => plan.verdict !== 'BLOCKED' && !isHeld(plan);
 
 export function planView(plan, controls) {
+  if (isAllHeld(plan)) return heldView(plan);
   // A code is accepted as a whole. One that finds nothing now is still part of the request, so it stays in sight.
   const byCode = Map.groupBy(plan.findings, (finding) => finding.code);
   // An accepted code keeps its place, or a second click would accept the one that moved under the pointer.
@@ -28,7 +34,11 @@ export function planView(plan, controls) {
   ];
 }
 
+/** The findings of a second drain, with other options, would be taken for those of the one that is under way. */
+const heldView = (plan) => h('p.banner', { 'data-tone': 'held' }, h('span', {}, h('b', {}, 'In maintenance'), ' ', summaryOf(plan)));
+
 export function summaryOf(plan, accepted) {
+  if (isAllHeld(plan)) return `${holdsOf(plan)[0].message} Its card shows how far it is.`;
   const tally = (noun, holds) => {
     const total = plan.findings.filter(holds).length;
     return total > 0 && count(total, noun);
@@ -39,26 +49,14 @@ export function summaryOf(plan, accepted) {
     tally('accepted finding', (finding) => accepted.has(finding.code)),
   ].filter(Boolean);
   const summary = `${leavingIn(plan)} would leave${found.length > 0 ? `, with ${new Intl.ListFormat('en').format(found)}` : ''}.`;
-  return isHeld(plan) ? `${summary} It cannot start while another maintenance holds a node.` : summary;
-}
-
-/** What the confirmation says. */
-export function consequencesOf(plan, accepted) {
-  const batches = plan.nodes.at(-1).batch;
-  const warnings = new Set(plan.findings.filter((each) => each.severity === 'WARNING').map((each) => each.code));
-  const named = (codes) => [...codes].map(words).join(', ').toLowerCase();
-  return [
-    `This cordons ${some(plan.nodes.map((node) => node.name), 8)} and takes ${leavingIn(plan)} off. `
-      + 'A node stays out of service until you release it.',
-    batches > 1 && `The nodes go in ${batches} batches. The next node starts when you release one.`,
-    warnings.size > 0 && `The plan warns of: ${named(warnings)}.`,
-    accepted.size > 0 && `You accepted: ${named(accepted.keys())}.`,
-  ];
+  if (isHeld(plan)) return `${summary} It cannot start while another maintenance holds a node.`;
+  const waits = plan.findings.some(({ code, severity }) => onlyWaits(code) && accepted.has(code) && severity !== 'INFO');
+  return waits ? `${summary} It will wait for a budget.` : summary;
 }
 
 function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
   const isAccepted = accepted.has(code);
-  const [tone, severity] = isAccepted ? ['info', 'Accepted'] : SEVERITIES[findings[0].severity];
+  const [tone, severity] = isAccepted ? (onlyWaits(code) ? ['warn', 'Only waits'] : ['info', 'Accepted']) : SEVERITIES[findings[0].severity];
   const onchange = (event) => onAccept(code, findings[0]?.severity ?? 'INFO', event.target.checked);
   return h('div.finding', { key: code, 'data-code': code },
     h('header', {},
@@ -68,6 +66,7 @@ function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
         h('input', { type: 'checkbox', checked: isAccepted, onchange, 'aria-label': `Accept: ${words(code)}` }),
         'Accept')),
     findings.length === 0 && h('p.quiet', {}, 'Nothing in this plan.'),
+    onlyWaits(code) && (isAccepted || tone !== 'info') && h('p', {}, h('b', {}, ONLY_WAITS)),
     shorten(code, findings, 3, (first) => first.map((finding) => [
       h('p', {}, plan.nodes.length > 1 && h('b', {}, `${some(finding.nodes)}: `), finding.message),
       h('p.remedy', {}, finding.remedy),
@@ -94,5 +93,5 @@ function podView(pod) {
 
 function destinationOf({ action, destination, strandedBy }) {
   if (strandedBy.length > 0) return `Refused: ${strandedBy.map(words).join(', ').toLowerCase()}`;
-  return destination ?? (action === 'STAY' ? '' : 'Nowhere');
+  return destination ?? WITHOUT_DESTINATION[action];
 }

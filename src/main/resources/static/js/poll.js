@@ -1,10 +1,8 @@
 const wakers = [];
 let paused = false;
 
-/** A tab that nobody looks at asks for nothing, and holds none of the browser's connections. */
-export const isAwake = () => !paused && !document.hidden;
-
-export const onWakeOrSleep = (listener) => wakers.push(listener);
+/** A tab that nobody looks at asks for nothing. */
+const isAwake = () => !paused && !document.hidden;
 
 export function setPaused(value) {
   paused = value;
@@ -16,8 +14,9 @@ document.addEventListener('visibilitychange', () => setPaused(paused));
 /**
  * Runs `load` again and again, never twice at once, and tells `report` its problem or null. A slow load is repeated
  * less often, so that an open page keeps no large cluster's service busy. Returns a function that asks for a run soon.
+ * `pace` is in seconds, or a function that gives them.
  */
-export function poll(seconds, load, report) {
+export function poll(pace, load, report) {
   let timer;
   let running = false;
   let wanted = false;
@@ -29,13 +28,14 @@ export function poll(seconds, load, report) {
     running = true;
     const began = performance.now();
     const problem = await load().then(() => null, (failure) => failure);
+    const seconds = typeof pace === 'function' ? pace() : pace;
     const took = Math.min(performance.now() - began, seconds * 5000);
     running = false;
     timer = setTimeout(run, wanted ? took : Math.max(seconds * 1000, 3 * took));
     report(problem);
   }
 
-  onWakeOrSleep(run);
+  wakers.push(run);
   timer = setTimeout(run);
   return run;
 }

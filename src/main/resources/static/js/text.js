@@ -1,10 +1,23 @@
-const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const DATE_TIME = new Intl.DateTimeFormat(undefined, {
+  weekday: 'short', year: 'numeric', month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit', timeZoneName: 'short',
+});
 
 export const number = (value) => value.toLocaleString('en');
 
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
 
 export const time = (instant) => DATE_TIME.format(new Date(instant));
+
+/** The API's sentences give times in UTC. */
+export const localTimes = (text) => text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?Z/g,
+  (instant) => (Number.isNaN(Date.parse(instant)) ? instant : time(instant)));
+
+export function duration(ms) {
+  const seconds = Math.max(Math.round(ms / 1000), 0);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
+}
 
 export const keyOf = ({ namespace, name }) => (namespace ? `${namespace}/${name}` : name);
 

@@ -1,4 +1,5 @@
 import { call } from './api.js';
+import { copyableView } from './curl.js';
 import { announce, byId, show } from './dom.js';
 import { some } from './text.js';
 import { needOf, whatIfView } from './what-if-view.js';
@@ -32,7 +33,8 @@ export function mountWhatIf() {
     byId('which').placeholder = some(nodes) || 'Choose on the map, or type a label selector';
     byId('remove').disabled = byId('lose').disabled = nodes.length === 0 && !typed('which');
     show(byId('answer'), answer && (answer.result
-      ? whatIfView(answer.change, answer.result, shorten)
+      ? [whatIfView(answer.change, answer.result, shorten),
+        copyableView('what-if-curl', { method: 'POST', path: 'what-if', body: question(answer.change), accept: 'text/plain' })]
       : problemView(answer.problem) ?? empty('Simulating…')));
   }
 

@@ -1,5 +1,5 @@
 import { h } from './dom.js';
-import { number } from './text.js';
+import { localTimes, number } from './text.js';
 
 /** Each tone has a sign as well as a colour. */
 export const TONES = { SAFE: 'good', RISKY: 'warn', BLOCKED: 'bad' };
@@ -10,12 +10,14 @@ export const button = (text, onclick, attributes = {}) => h('button', { type: 'b
 
 export const empty = (text) => h('p.empty', {}, text);
 
+export const warning = (text) => h('p.problem', { 'data-tone': 'warn' }, text);
+
 export const isForbidden = (problem) => problem?.status === 403;
 
 /** `stale` says that what follows it is left from an earlier answer. */
 export function problemView(problem, stale = false) {
   return problem && h('p.problem', { role: 'alert', 'data-tone': isForbidden(problem) ? 'none' : 'bad' },
-    problem.message,
+    localTimes(problem.message),
     stale && ' What is shown may be out of date.',
     problem.code && [' ', h('code', {}, problem.code)]);
 }

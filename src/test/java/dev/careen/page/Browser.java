@@ -13,8 +13,10 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -102,6 +104,53 @@ final class Browser implements AutoCloseable {
         driver.executeCdpCommand(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+    }
+
+    /** Replaces a field's text, as a user would. */
+    void fill(String selector, String text) {
+        type(selector, Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
+    }
+
+    /** Sets a field at once, for text that is long, or whose keys depend on the locale. */
+    void paste(String selector, String text) {
+        eventually(() -> script(
+                "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input', {bubbles: true}))",
+                find(selector),
+                text));
+    }
+
+    void awaitTrue(String expression) {
+        eventually(
+                () -> assertThat(script("return " + expression)).as(expression).isEqualTo(true));
+    }
+
+    /** The empty name is the machine's own zone. */
+    void liveIn(String timeZone) {
+        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", timeZone));
+    }
+
+    /** A width of 0 is the window's own size. */
+    void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Runs the steps while that many more windows are open, each prepared by {@code inEach}. */
+    void withMoreWindows(int count, Runnable inEach, Runnable steps) {
+        String first = driver.getWindowHandle();
+        try {
+            for (int opened = 0; opened < count; opened++) {
+                driver.switchTo().newWindow(WindowType.WINDOW);
+                inEach.run();
+            }
+            steps.run();
+        } finally {
+            driver.getWindowHandles().stream()
+                    .filter(handle -> !handle.equals(first))
+                    .forEach(handle -> driver.switchTo().window(handle).close());
+            driver.switchTo().window(first);
+        }
     }
 
     /** The console's errors and warnings since the last call, other than the API's own refusals. */

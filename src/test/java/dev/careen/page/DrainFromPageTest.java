@@ -5,18 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.Json;
 import dev.careen.sandbox.NeedsControlPlane;
-import dev.careen.sandbox.Program;
-import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
 import dev.careen.sandbox.SimulatedHosts;
 import dev.careen.sandbox.Support;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
-import tools.jackson.databind.JsonNode;
 
 @NeedsControlPlane
 class DrainFromPageTest extends InBrowser {
@@ -68,7 +63,7 @@ class DrainFromPageTest extends InBrowser {
             assertThat(shop.podsOn("a")).isEmpty();
             // Only the very same body gets the maintenance back.
             assertThat(curl).doesNotContain(Sandbox.ADMIN);
-            assertThat(run(curl).at("/spec/reason").asString()).isEqualTo(REASON);
+            assertThat(Json.of(run(curl)).at("/spec/reason").asString()).isEqualTo(REASON);
 
             browser.click(card + " .progress button");
             browser.click("#confirm-yes");
@@ -112,7 +107,21 @@ class DrainFromPageTest extends InBrowser {
             browser.awaitText(card + " header", "Completed");
             browser.click(card + " button[aria-label^=Report]");
             browser.awaitText("#report", node + ": Completed", "Approved by admin", REASON);
-            browser.awaitCount("main img, #report img", 0);
+            assertThat(runCopied("#report-curl-copy")).contains(node + ": Completed");
+            browser.click("#report-close");
+            browser.click(verb(name, "Timeline"));
+            browser.awaitText(
+                    "#timeline .lane",
+                    node,
+                    "Waiting to start",
+                    "Draining",
+                    "Failed",
+                    REASON,
+                    "Step up: succeeded",
+                    "Step ok: succeeded");
+            browser.awaitTrue(
+                    "document.querySelector('.lane summary rect[data-tone=good]').getBoundingClientRect().width > 0");
+            browser.awaitCount("main img, dialog img", 0);
         }
     }
 
@@ -160,15 +169,21 @@ class DrainFromPageTest extends InBrowser {
             signIn(Sandbox.ADMIN);
             browser.click(tile(node));
 
-            browser.type("#max-unavailable", "x");
+            browser.type("#max-unavailable", "200%");
             browser.awaitText("#outcome .problem", "maxUnavailable", "INVALID_REQUEST");
             assertThat(browser.find("#start").isEnabled()).isFalse();
 
-            browser.type("#max-unavailable", Keys.BACK_SPACE);
-            browser.type("#name", "No Name");
+            browser.fill("#max-unavailable", "");
+            browser.awaitText(".banner", "Safe");
+            browser.type("#name", "Kernel");
+            browser.awaitText("#name-fault", "lower-case");
+            assertThat(browser.find("#start").isEnabled()).isFalse();
+
+            browser.fill("#name", "");
+            browser.type("#runbook", "absent");
             browser.click("#start");
-            browser.click("#confirm-yes");
-            browser.awaitText("#confirm .problem", "name: must be at most 63");
+            browser.awaitText("#confirm .problem", "absent");
+            assertThat(browser.find("#confirm-yes").isEnabled()).isFalse();
             assertThat(shop.isCordoned("a")).isFalse();
         }
     }
@@ -181,13 +196,5 @@ class DrainFromPageTest extends InBrowser {
             }
             return there;
         });
-    }
-
-    private static JsonNode run(String curl) {
-        if (Program.onPath("curl").isEmpty()) {
-            throw Support.unavailable("curl is not on PATH");
-        }
-        Map<String, String> environment = Map.of("TOKEN", Sandbox.ADMIN, "no_proxy", "*");
-        return Json.of(Result.of(List.of("sh", "-c", curl), environment, "").ok());
     }
 }

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /** The real page, before a stub of the API. */
 @NeedsControlPlane
@@ -70,31 +71,94 @@ class LargeClusterTest extends InBrowser {
     }
 
     @Test
-    void streamsOnlyTwoOfManyMaintenancesAndPollsTheRest() {
-        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 8, n -> running(n, 1), "")));
-        api.stubFor(get(urlPathMatching(".*/events")).willReturn(ok().withFixedDelay(NEVER_MS)));
+    void nodesThatAreNotReadyStandOutAmongSquares() {
+        IntFunction<String> node = n -> """
+                {"name": "n%d", "zone": "east", "ready": %b, "cordoned": false}""".formatted(n, n != 77);
+        IntFunction<String> verdict = n -> """
+                {"name": "n%d", "verdict": "SAFE", "codes": []}""".formatted(n);
+        api.stubFor(get(urlPathEqualTo("/api/v1/nodes")).willReturn(page(0, 100, node, "")));
+        api.stubFor(get(urlPathEqualTo("/api/v1/drainability")).willReturn(page(0, 100, verdict, "")));
 
         open();
-        browser.awaitText("[data-name=m7]", "1 of 9 pods gone");
-        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 8, n -> running(n, 5), "")));
-        browser.awaitText("[data-name=m7]", "5 of 9 pods gone");
-        api.verify(2, getRequestedFor(urlPathMatching(".*/events")));
+        browser.awaitCount(".dense .tile[data-tone=good]", 99);
+        browser.awaitCount(tile("n77") + "[data-tone=down]:first-child", 1);
     }
 
     @Test
-    void takesProgressFromTheStreamHoweverItIsCut() {
-        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 1, n -> running(n, 1), "")));
-        String events = ":\n\nevent: progress\ndata: " + running(0, 7) + "\n\n";
-        api.stubFor(get(urlPathMatching(".*/events")).willReturn(ok(events).withChunkedDribbleDelay(20, 200)));
+    void severalWindowsFollowManyMaintenancesAndHoldNoConnection() {
+        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 8, n -> running(n, 1), "")));
+        api.stubFor(get(urlPathMatching(".*/events")).willReturn(ok().withFixedDelay(NEVER_MS)));
+        Runnable watch = () -> {
+            open();
+            browser.awaitText("[data-name=m7]", "1 of 9 pods gone");
+        };
 
+        watch.run();
+        browser.withMoreWindows(2, watch, () -> {
+            api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 8, n -> running(n, 5), "")));
+            browser.awaitText("[data-name=m7]", "5 of 9 pods gone");
+        });
+        api.verify(0, getRequestedFor(urlPathMatching(".*/events")));
+    }
+
+    @Test
+    void aLateAnswerDoesNotReachTheNextDialog() {
+        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 2, n -> running(n, 1), "")));
         open();
-        browser.awaitText("[data-name=m0]", "7 of 9 pods gone");
+        browser.click(verb("m0", "Pause"));
+        browser.script("""
+                const real = window.fetch;
+                window.fetch = (url, options) => options.method !== 'PATCH' ? real(url, options) : new Promise((resolve) => {
+                  window.answer = () => resolve(Response.json({detail: 'Too late.'}, {status: 504}));
+                });""");
+        browser.click("#confirm-yes");
+        browser.press(Keys.ESCAPE, Keys.ESCAPE);
+
+        browser.click(verb("m1", "Pause"));
+        browser.awaitText("#confirm", "Pause m1?");
+        assertThat(browser.find("#confirm-yes").isEnabled()).isTrue();
+        browser.script("window.answer()");
+        browser.awaitText("#notices", "Pause m0: Too late.");
+        browser.awaitCount("#confirm[open]", 1);
+        browser.awaitCount("#confirm .problem", 0);
+    }
+
+    @Test
+    void theNextUserSeesNothingOfOneWhoseTokenWasRevoked() {
+        var nodes = urlPathEqualTo("/api/v1/nodes");
+        api.stubFor(get(urlPathMatching("/api/.*"))
+                .atPriority(2)
+                .withHeader("Authorization", absent())
+                .willReturn(aResponse().withStatus(401)));
+        api.stubFor(get(nodes)
+                .withHeader("Authorization", equalTo("Bearer first"))
+                .willReturn(page(0, 1, n -> "{\"name\": \"private\"}", "")));
+        api.stubFor(get(urlPathEqualTo("/api/v1/maintenances"))
+                .withHeader("Authorization", equalTo("Bearer first"))
+                .willReturn(page(0, 1, n -> running(n, 1), "")));
+        open();
+        browser.type("#token", "first", Keys.ENTER);
+        browser.type("#filter", "private");
+        browser.click(tile("private"));
+        browser.type("#reason", "private");
+
+        api.stubFor(get(urlPathMatching("/api/.*"))
+                .atPriority(1)
+                .withHeader("Authorization", equalTo("Bearer first"))
+                .willReturn(aResponse().withStatus(401)));
+        browser.awaitText("#sign-in .problem", "expired or was revoked");
+        browser.type("#token", "second", Keys.ENTER);
+        browser.awaitText("#maintenances", "No maintenance");
+        assertThat(
+                        (String)
+                                browser.script(
+                                        "return document.body.textContent + [...document.querySelectorAll('input')].map(each => each.value)"))
+                .doesNotContain("private", "m0");
     }
 
     @Test
     void saysThatWhatItShowsIsOldDuringAnOutage() {
         api.stubFor(get(urlPathEqualTo("/api/v1/maintenances")).willReturn(page(0, 1, n -> running(n, 1), "")));
-        api.stubFor(get(urlPathMatching(".*/events")).willReturn(ok()));
         open();
         browser.awaitCount("[data-name=m0]", 1);
 
@@ -121,7 +185,7 @@ class LargeClusterTest extends InBrowser {
     private static String running(int number, int gone) {
         return """
                 {"name": "m%1$d", "spec": {}, "phase": "Running", "message": "", "createdAt": "2026-01-01T00:00:00Z", \
-                "nodes": [{"name": "n%1$d", "phase": "Draining", "pods": {"total": 9, "gone": %2$d}, "waitingOn": []}]}\
+                "nodes": [{"name": "n%1$d", "phase": "Draining", "pods": {"total": 9, "gone": %2$d}, "waitingOn": [], "steps": []}]}\
                 """.formatted(number, gone);
     }
 }

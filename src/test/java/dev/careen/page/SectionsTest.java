@@ -7,6 +7,9 @@ import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import dev.careen.sandbox.Support;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -62,6 +65,7 @@ class SectionsTest extends InBrowser {
                     """);
 
             signIn(Sandbox.shared().serviceAccountToken(shop.namespace(), "tenant"));
+            browser.awaitText("#few-rights", "type that namespace under Quota", "careen-viewer");
             browser.awaitText("#nodes .problem", "may not list nodes");
             browser.awaitText("#maintenances .problem", "may not list maintenances");
             browser.awaitText("#webhooks .problem", "FORBIDDEN");
@@ -93,6 +97,116 @@ class SectionsTest extends InBrowser {
                     "fails closed",
                     "2 backends, one node",
                     "on " + policy.nodeName("a"));
+        }
+    }
+
+    @Test
+    void saysWhatIsWrongWithATokenAndTakesOneWithItsScheme() {
+        signIn("two words");
+        browser.awaitText("#sign-in .problem", "Paste only");
+        browser.paste("#token", "x".repeat(20_000));
+        browser.type("#token", Keys.ENTER);
+        browser.awaitText("#sign-in .problem", "20,000 characters", "use a shorter one");
+        browser.type("#token", "Bearer " + Sandbox.ADMIN, Keys.ENTER);
+        browser.awaitText("#map", "Cordoned");
+    }
+
+    @Test
+    void ranksQuotasAndNamesWhoUsesEachLimit() {
+        try (Fixture shop = Sandbox.shared().fixture("full")) {
+            shop.nodes("a");
+            List.of("w", "x", "y")
+                    .forEach(name -> shop.deployment(name).cpu("200m").on("a").submit());
+            shop.deployment("z").cpu("350m").on("a").create();
+            Support.waitFor("the pods", () -> shop.pods().size() == 4);
+            // Each claim takes a greater part of a limit than three of the Deployments do, and there are ten.
+            for (int each = 0; each < 10; each++) {
+                shop.apply("""
+                        {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-%1$d},
+                         spec: {storageClassName: c%1$d, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+                        """.formatted(each));
+            }
+            String classes = IntStream.range(0, 10)
+                    .mapToObj(each -> "c" + each + ".storageclass.storage.k8s.io/requests.storage: 2Gi")
+                    .collect(Collectors.joining(", "));
+            shop.quota("a-none", "hard: {services.nodeports: 0}");
+            shop.quota("z-compute", "hard: {requests.cpu: 1, " + classes + "}");
+
+            signIn(Sandbox.ADMIN);
+            browser.type("#namespace", shop.namespace());
+            browser.awaitText(
+                    ".quota:first-of-type [data-resource='requests.cpu']",
+                    "95%",
+                    "Used most by Deployment z (350m), Deployment w (200m), Deployment x (200m), Deployment y (200m)");
+            browser.awaitText("[data-resource='services.nodeports']", "0 of 0", "none allowed");
+            browser.awaitCount("#quotas progress[data-tone=bad]", 0);
+        }
+    }
+
+    @Test
+    void showsTheBackendsThatWouldBeCalledWorstFirst() {
+        try (Fixture policy = Sandbox.shared().fixture("ports")) {
+            String hook = """
+                    {name: %s.example.com, admissionReviewVersions: [v1], sideEffects: None,
+                     clientConfig: {service: {namespace: %s, name: outside, port: %d}}}""";
+            policy.apply("""
+                    {apiVersion: v1, kind: Service, metadata: {name: outside},
+                     spec: {ports: [{name: https, port: 443}, {name: other, port: 444}]}}
+                    ---
+                    {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4,
+                     metadata: {name: outside, labels: {kubernetes.io/service-name: outside}}, ports: [{name: https, port: 8443}],
+                     endpoints: [{addresses: [192.0.2.1]}, {addresses: [192.0.2.2]}, {addresses: [192.0.2.3]}]}
+                    ---
+                    {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration,
+                     metadata: {name: %s}, webhooks: [%s, %s, %s]}
+                    """.formatted(
+                            policy.namespace(),
+                            hook.formatted("fine", policy.namespace(), 443),
+                            hook.formatted("untargeted", policy.namespace(), 444),
+                            hook.formatted("wrong", policy.namespace(), 8443)));
+            // The webhooks have no rules, so the API server never calls these addresses.
+            Support.waitFor(
+                    "the poller", () -> careen.get("admission/webhooks").text().contains("192.0.2.3"));
+
+            signIn(Sandbox.ADMIN);
+            browser.awaitText(
+                    "#webhooks", "has no TCP port 8443", "the target of its port 444", "3 backends", "192.0.2.2");
+            assertThat(browser.find("#webhooks").getText())
+                    .containsSubsequence(
+                            "untargeted.example.com",
+                            "No ready backend",
+                            "wrong.example.com",
+                            "No ready backend",
+                            "fine.example.com");
+        }
+    }
+
+    @Test
+    void groupsFindingsByWorkloadAndFiltersThemByNamespace() {
+        try (Fixture shop = Sandbox.shared().fixture("found");
+                Fixture other = Sandbox.shared().fixture("else")) {
+            shop.nodes("a", "b");
+            shop.deployment("cart")
+                    .podSpec("volumes: [{name: data, emptyDir: {}}]")
+                    .on("a", "b")
+                    .create();
+            shop.budget("guard", "cart", "minAvailable: 2");
+            other.nodes("a");
+            other.pod("debug").on("a").create();
+            String cart = "[data-workload='" + shop.namespace() + "/cart']";
+
+            signIn(Sandbox.ADMIN);
+            browser.type("#findings-namespace", other.namespace());
+            browser.awaitText("#finding-list", other.namespace() + "/debug", "Unmanaged pod");
+            browser.awaitCount(".workload", 1);
+            browser.fill("#findings-namespace", shop.namespace());
+            browser.awaitText(cart, "Budget never allows", "Local data");
+            browser.awaitCount(".workload", 1);
+            browser.awaitCount(cart + " [data-cause=LOCAL_DATA]", 1);
+            assertThat(runCopied("#findings-curl-copy")).contains("LOCAL_DATA");
+
+            browser.click(cart + " [data-cause=LOCAL_DATA] button");
+            browser.awaitText("#chosen", shop.nodeName("a"), shop.nodeName("b"));
         }
     }
 

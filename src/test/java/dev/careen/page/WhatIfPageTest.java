@@ -34,6 +34,7 @@ class WhatIfPageTest extends InBrowser {
             browser.awaitText("#answer .banner", "Blocked", "losing " + shop.nodeName("a"), "1 more node");
             browser.awaitText("#answer tbody tr", "Deployment " + shop.namespace() + "/web");
             browser.awaitText("#answer [data-code=NO_PLACE]", "fits on no node");
+            assertThat(runCopied("#what-if-curl-copy")).contains("NO_PLACE");
 
             browser.type("#which", ",<b>x</b>");
             browser.click("#lose");
