@@ -33,7 +33,7 @@ export function confirmAction({ title, label, form, check, lines, request, verif
     show(command.lastChild, wanted && curlOf(wanted));
     show(copied);
     show(no, state.busy ? 'Close' : 'Go back');
-    copyIt.disabled = !wanted;
+    copyIt.disabled = !wanted || state.checking;
     yes.disabled = !wanted || state.checking || state.refused || state.busy;
   }
 

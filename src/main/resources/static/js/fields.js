@@ -41,9 +41,10 @@ export const FIELDS = [
   { key: 'releaseAfterReboot', label: 'Release only after a reboot', kind: CHECK, steered: true, usual: false,
     says: (on) => (on ? 'A released node stays cordoned until it has rebooted.' : 'A release does not wait for a reboot.') },
   { key: 'paused', label: 'Start paused', kind: CHECK, usual: false },
-  { key: 'accept', label: 'Accepted everywhere', kind: CODES, wide: true, steered: true, usual: [], hint: 'LOCAL_DATA, NO_PLACE' },
+  { key: 'accept', label: 'Accepted everywhere', kind: CODES, wide: true, steered: true, usual: [],
+    hint: 'Nothing. Write codes, as in LOCAL_DATA, NO_PLACE' },
   { key: 'exceptions', label: 'Accepted for a namespace or workload', kind: EXCEPTIONS, wide: true, steered: true, usual: [],
-    hint: 'LOCAL_DATA:shop/cart, NO_PLACE:batch' },
+    hint: 'Nothing. Write them as in LOCAL_DATA:shop/cart' },
 ];
 
 export const settingsOf = (spec) =>

@@ -32,7 +32,8 @@ export function mountFindings({ onChoose }) {
   return (latest) => {
     verdicts = latest;
     workloads = byWorkload([...latest.byName.values()].flatMap((node) => node.findings ?? []));
-    show(byId('findings-command'), copyableView('findings-curl', { path: 'drainability', accept: 'text/plain' }));
+    // Whether the command needs a token is known only after signing in.
+    if (!byId('findings-curl')) show(byId('findings-command'), copyableView('findings-curl', { path: 'drainability', accept: 'text/plain' }));
     draw();
   };
 }

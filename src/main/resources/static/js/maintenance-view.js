@@ -1,7 +1,7 @@
 import { acceptedIn, blockerOf } from './acceptance.js';
 import { h } from './dom.js';
 import { settingsOf } from './fields.js';
-import { count, localTimes, number, some, time, words } from './text.js';
+import { count, localTimes, number, some, time, waitOf, words } from './text.js';
 import { badge, button } from './widgets.js';
 
 const PHASES = { Running: 'busy', Drained: 'good', Completed: 'none', Failed: 'bad' };
@@ -32,7 +32,7 @@ export function maintenanceView(maintenance, { onSteer, onReport, onTimeline, sh
         .filter(Boolean).join(' · ')),
       !cancelled && button(`${removal}…`, () => onSteer('remove', maintenance), { 'aria-label': `${removal} ${name}` })),
     termsView(maintenance),
-    !isSaidBelow && phase !== 'Drained' && !isOver && message && h('p.quiet', {}, localTimes(message)),
+    !isSaidBelow && phase !== 'Drained' && !isOver && message && h('p.quiet', {}, waitOf(message)),
     !isOver && shorten(name, nodes, 6, (first) => h('ul', {}, first.map((node) =>
       nodeView(node, !cancelled && ((verb, part = node) => onSteer(verb, maintenance, part)))))),
     h('footer', {},
@@ -54,7 +54,7 @@ function termsView({ spec, nodes, phase, deleted = [] }) {
 
 function waitView(wait, ask) {
   const blocker = blockerOf(wait);
-  if (!blocker) return h('li', {}, localTimes(wait.message));
+  if (!blocker) return h('li', {}, waitOf(wait.message));
   return h('li', {}, h('b', { title: blocker.code }, `${words(blocker.code)}: `), blocker.text, ' ',
     ask && button('Accept…', () => ask('accept', blocker), { class: 'link', 'aria-label': `Accept: ${words(blocker.code)}` }));
 }

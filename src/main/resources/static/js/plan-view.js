@@ -1,7 +1,7 @@
 import { ONLY_WAITS, onlyWaits } from './acceptance.js';
 import { h } from './dom.js';
 import { count, keyOf, some, words } from './text.js';
-import { badge, TONES } from './widgets.js';
+import { badge, TONES, warning } from './widgets.js';
 
 export const SEVERITIES = { BLOCKER: ['bad', 'Blocker'], WARNING: ['warn', 'Warning'], INFO: ['info', 'Note'] };
 const ACTIONS = { EVICT: 'Evict', SURGE: 'Surge', WAIT: 'Wait', STAY: 'Stays' };
@@ -64,9 +64,9 @@ function codeView(code, findings, plan, { accepted, onAccept, shorten }) {
       h('h3', { title: code }, words(code)),
       (isAccepted || tone !== 'info') && h('label.check', {},
         h('input', { type: 'checkbox', checked: isAccepted, onchange, 'aria-label': `Accept: ${words(code)}` }),
-        'Accept')),
+        onlyWaits(code) ? 'Accept and wait' : 'Accept')),
     findings.length === 0 && h('p.quiet', {}, 'Nothing in this plan.'),
-    onlyWaits(code) && (isAccepted || tone !== 'info') && h('p', {}, h('b', {}, ONLY_WAITS)),
+    onlyWaits(code) && isAccepted && warning(ONLY_WAITS),
     shorten(code, findings, 3, (first) => first.map((finding) => [
       h('p', {}, plan.nodes.length > 1 && h('b', {}, `${some(finding.nodes)}: `), finding.message),
       h('p.remedy', {}, finding.remedy),

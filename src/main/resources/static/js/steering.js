@@ -94,11 +94,15 @@ export function remove(maintenance) {
 
 /** Accepts a blocker for its workload alone, where it is about one. */
 export function accept(maintenance, { code, text, subject }) {
-  const { accept: codes = [], exceptions = [] } = maintenance.spec;
+  let { spec } = maintenance;
   const isOfWorkload = WORKLOADS.includes(subject.kind);
   return {
     title: `Accept ${words(code).toLowerCase()}?`,
     label: 'Accept',
+    // A PATCH replaces the whole list, and the card may not yet show what was added a moment ago.
+    async check() {
+      ({ spec } = await call('GET', `maintenances/${maintenance.name}`));
+    },
     lines: () => [
       text,
       isOfWorkload
@@ -107,8 +111,8 @@ export function accept(maintenance, { code, text, subject }) {
       onlyWaits(code) && warning(ONLY_WAITS),
     ],
     request: () => patch(maintenance, isOfWorkload
-      ? { exceptions: [...exceptions, { code, namespace: subject.namespace, workload: subject.name }] }
-      : { accept: [...codes, code] }),
+      ? { exceptions: [...spec.exceptions ?? [], { code, namespace: subject.namespace, workload: subject.name }] }
+      : { accept: [...spec.accept ?? [], code] }),
   };
 }
 

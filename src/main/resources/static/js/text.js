@@ -12,6 +12,9 @@ export const time = (instant) => DATE_TIME.format(new Date(instant));
 export const localTimes = (text) => text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?Z/g,
   (instant) => (Number.isNaN(Date.parse(instant)) ? instant : time(instant)));
 
+/** A wait, with the limit named as the form names it. */
+export const waitOf = (message) => localTimes(message).replace(': maxUnavailable allows no more', ': no more nodes may be out at once');
+
 export function duration(ms) {
   const seconds = Math.max(Math.round(ms / 1000), 0);
   const minutes = Math.floor(seconds / 60);

@@ -1,5 +1,5 @@
 import { h } from './dom.js';
-import { duration, localTimes, time } from './text.js';
+import { duration, localTimes, time, waitOf } from './text.js';
 import { badge } from './widgets.js';
 
 const STEP_TONES = { Running: 'busy', Succeeded: 'good', Failed: 'bad' };
@@ -11,18 +11,19 @@ export function timelineView(report, maintenance, shorten) {
   const from = Date.parse(report.createdAt);
   const axis = { from, to: Math.max(report.finishedAt ? Date.parse(report.finishedAt) : Date.now(), from + 1000) };
   const began = (node) => Date.parse(node.startedAt) || Number.MAX_SAFE_INTEGER;
-  const queued = new Set(maintenance?.nodes.filter((node) => node.phase === 'Queued').map((node) => node.name));
+  const phases = new Map(maintenance?.nodes.map((node) => [node.name, node.phase]));
   return [
-    h('p.axis.quiet', {}, h('span', {}, time(axis.from)), h('span', {}, duration(axis.to - axis.from)), h('span', {}, report.finishedAt ? time(axis.to) : 'Now')),
+    h('p.axis.quiet', {}, `From ${time(axis.from)} to ${report.finishedAt ? time(axis.to) : 'now'}: ${duration(axis.to - axis.from)}`),
     shorten(report.name, report.nodes.toSorted((a, b) => began(a) - began(b)), 25, (nodes) => nodes.map((node) => {
-      const spans = spansOf(node, report, queued.has(node.name), gaps.get(node.name) ?? []);
+      const spans = spansOf(node, report, phases.get(node.name) === 'Queued', gaps.get(node.name) ?? []);
+      const state = node.outcome === 'Unfinished' ? phases.get(node.name) ?? node.outcome : node.outcome;
       return h('details.lane', { key: `${report.name} ${node.name}`, 'data-node': node.name, open: report.nodes.length <= 4 ? '' : null },
-        h('summary', {}, h('b', {}, node.name), barView(spans, axis), h('span.figures', {}, queued.has(node.name) ? 'Queued' : node.outcome)),
+        h('summary', {}, h('b', {}, node.name), barView(spans, axis), h('span.figures', {}, state)),
         spans.length === 0 && h('p.quiet', {}, 'No times were recorded.'),
         spans.map((span) => h('div.span', { title: `From ${time(span.from)}` },
           h('span', {}, span.label), barView([span], axis), h('span.figures', {}, lengthOf(span, axis)),
           span.message && h('span.quiet.wide', {}, localTimes(span.message)))),
-        (waits.get(node.name) ?? []).map((wait) => h('p.quiet', {}, badge('warn', 'Waiting'), ' ', localTimes(wait.message))));
+        (waits.get(node.name) ?? []).map((wait) => h('p.quiet', {}, badge('warn', 'Waiting'), ' ', waitOf(wait.message))));
     })),
     (report.omissions ?? []).map((omission) => h('p.quiet', {}, omission)),
   ];
