@@ -3,6 +3,7 @@ package dev.careen.job;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
 import dev.careen.job.model.JobStatus;
+import dev.careen.job.model.Tries;
 import dev.careen.job.step.NewPod;
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.client.ApiFailure;
@@ -52,11 +53,16 @@ final class JobCalls {
 
     void write(Job job, JobStatus status) {
         ObjectNode patch = job.meta().guardedPatch().set("status", status.toJson());
+        if (job.backoffLimitPerIndex() != null) {
+            // The API server refuses this field on any other Job, even empty.
+            patch.withObjectProperty("status")
+                    .put("failedIndexes", status.tally().failedIndexes().toString());
+        }
         view.observe(Job.KIND, api.mergePatch(job.address().sub("status"), patch));
     }
 
-    void create(Job job, int index) {
-        view.observe(JobPod.KIND, api.create(Resource.PODS.in(job.namespace()), NewPod.of(job, index)));
+    void create(Job job, int index, Tries tries) {
+        view.observe(JobPod.KIND, api.create(Resource.PODS.in(job.namespace()), NewPod.of(job, index, tries)));
     }
 
     /** An active pod is released only as it was seen, since it may have succeeded in the meantime. */

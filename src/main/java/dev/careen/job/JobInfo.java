@@ -13,8 +13,7 @@ record JobInfo(
         String name,
         State state,
 
-        @Schema(description = "Why it failed, or the fields that Careen does not implement") @Nullable
-        String reason,
+        @Schema(description = "Why it failed") @Nullable String reason,
 
         int active,
         int succeeded,
@@ -22,6 +21,7 @@ record JobInfo(
         @Nullable Integer completions) {
 
     enum State {
+        /** No Job has it. It stays for the clients that name it. */
         UNSUPPORTED,
         RUNNING,
         SUSPENDED,
@@ -31,12 +31,10 @@ record JobInfo(
 
     static JobInfo of(Job job) {
         JobStatus status = job.status();
-        String reason = job.unsupported().isEmpty()
-                ? status.conditions()
-                        .find(Conditions.FAILING)
-                        .map(Conditions.Entry::reason)
-                        .orElse(null)
-                : String.join(", ", job.unsupported());
+        String reason = status.conditions()
+                .find(Conditions.FAILING)
+                .map(Conditions.Entry::reason)
+                .orElse(null);
         return new JobInfo(
                 job.namespace(),
                 job.name(),
@@ -53,9 +51,7 @@ record JobInfo(
         if (conditions.isFinished()) {
             return conditions.has(Conditions.COMPLETE) ? State.COMPLETE : State.FAILED;
         }
-        if (!job.unsupported().isEmpty()) {
-            return State.UNSUPPORTED;
-        }
+
         return conditions.has(Conditions.SUSPENDED) ? State.SUSPENDED : State.RUNNING;
     }
 }

@@ -51,9 +51,9 @@ public final class JobMemory {
                 .toList();
     }
 
-    Instant backoffUntil(Job job, Collection<JobPod> pods, Instant now) {
+    Backoff backoff(Job job, Collection<JobPod> pods, Instant now) {
         backoff = backoff.seeing(job, pods, now);
-        return backoff.until();
+        return backoff;
     }
 
     private static Set<String> trackedAmong(Collection<JobPod> pods) {

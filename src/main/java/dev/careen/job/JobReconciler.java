@@ -8,7 +8,6 @@ import dev.careen.job.step.Step;
 import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.cache.Listener;
 import dev.careen.kube.client.ApiFailure;
-import dev.careen.kube.meta.Resource;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
@@ -102,13 +101,6 @@ final class JobReconciler implements Reconciler {
             releaseLeftovers(job, pods.stream().filter(JobPod::tracked).toList());
             return Optional.empty();
         }
-        if (!job.unsupported().isEmpty()) {
-            String message =
-                    "Not started: Careen does not implement spec.%s. Create the Job without that, or without spec.managedBy."
-                            .formatted(String.join(", spec.", job.unsupported()));
-            events.warning(Resource.JOBS, job, "UnsupportedPolicy", message);
-            return Optional.empty();
-        }
         runner.release(
                 pods.stream().filter(pod -> pod.tracked() && pod.isOrphan()).toList());
         JobMemory memory = memories.computeIfAbsent(key, any -> new JobMemory(settings.backoff()));
@@ -118,7 +110,7 @@ final class JobReconciler implements Reconciler {
     private Optional<Duration> advance(Job job, List<JobPod> viewed, JobMemory memory) {
         Instant now = clock.instant();
         List<JobPod> pods = memory.corrected(viewed);
-        Step step = Step.next(job, pods, memory.backoffUntil(job, pods, now), now);
+        Step step = Step.next(job, pods, memory.backoff(job, pods, now), now);
         if (step.changesNothingOf(job)) {
             return step.lookAgain().map(time -> Duration.between(now, time).plusMillis(1));
         }

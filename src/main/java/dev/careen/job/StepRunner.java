@@ -3,6 +3,7 @@ package dev.careen.job;
 import dev.careen.job.model.Conditions;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
+import dev.careen.job.model.Retries;
 import dev.careen.job.step.Step;
 import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.client.ParallelCalls;
@@ -48,7 +49,7 @@ final class StepRunner {
             }
         });
         parallel.forEach(step.stop(), calls::delete);
-        create(job, step.create(), leadership);
+        create(job, step.create(), step.retries(), leadership);
     }
 
     /** For pods that no Job will count. */
@@ -57,12 +58,12 @@ final class StepRunner {
     }
 
     /** In batches of 1, 2, 4 and so on, so that a quota or a webhook that refuses every pod is asked only once. */
-    private void create(Job job, List<Integer> indexes, Leadership leadership) {
+    private void create(Job job, List<Integer> indexes, Retries retries, Leadership leadership) {
         try {
             for (int from = 0; from < indexes.size() && leadership.holds(); from = 2 * from + 1) {
                 parallel.forEach(
                         indexes.subList(from, Math.min(2 * from + 1, indexes.size())),
-                        index -> calls.create(job, index));
+                        index -> calls.create(job, index, retries.triesOf(index)));
             }
         } catch (ApiFailure failure) {
             if (failure.cause("NamespaceTerminating").isEmpty()) {

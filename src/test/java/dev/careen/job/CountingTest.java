@@ -8,7 +8,6 @@ import dev.careen.job.model.Indexes;
 import dev.careen.job.model.JobPod;
 import dev.careen.job.model.JobStatus;
 import dev.careen.job.step.Step;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,7 +32,8 @@ class CountingTest {
         List<JobPod> pods = IntStream.range(0, 700)
                 .mapToObj(i -> Samples.pod("p" + i + " Succeeded"))
                 .toList();
-        Step step = Step.next(Samples.job("completions: 700, parallelism: 700", ""), pods, Instant.MIN, Samples.NOW);
+        Step step =
+                Step.next(Samples.job("completions: 700, parallelism: 700", ""), pods, Samples.NO_BACKOFF, Samples.NOW);
 
         assertThat(step.status().tally().pendingSucceeded()).hasSize(500);
         assertThat(step.release()).hasSize(500);
@@ -85,7 +85,7 @@ class CountingTest {
             for (int pass = 0; pass < 1000 && !status.conditions().isFinished(); pass++) {
                 List.copyOf(pods.values()).forEach(this::live);
                 List<Runnable> writes = writesOf(
-                        Step.next(Samples.job(spec, status.toJson()), pods.values(), Instant.MIN, Samples.NOW));
+                        Step.next(Samples.job(spec, status.toJson()), pods.values(), Samples.NO_BACKOFF, Samples.NOW));
                 writes.subList(0, random.nextInt(writes.size() + 1)).forEach(Runnable::run);
             }
             assertThat(status.conditions().has(Conditions.COMPLETE))

@@ -136,13 +136,36 @@ class JobsTest {
     }
 
     @Test
-    void doesNotStartAJobWithAPolicyThatItLacks() {
-        batch.create(
-                "work", "podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}");
+    void followsPoliciesAsTheBuiltInControllerDoes() {
+        String indexed = "completionMode: Indexed, completions: 2, parallelism: 2, ";
+        String exits = "template: {metadata: {annotations: {sandbox/phase: Failed, sandbox/exit-code: '42'}}}";
+        String on42 = "podFailurePolicy: {rules: [{action: %s, onExitCodes: {operator: In, values: [42]}}]}, " + exits;
+        Map<String, String> specs = Map.of(
+                "fail-job", on42.formatted("FailJob"),
+                "fail-index", indexed + "backoffLimitPerIndex: 3, " + on42.formatted("FailIndex"),
+                "too-many",
+                        "completionMode: Indexed, completions: 3, backoffLimitPerIndex: 0, maxFailedIndexes: 1, "
+                                + exits,
+                "leader", indexed + "successPolicy: {rules: [{succeededCount: 1}]}");
+        specs.forEach((name, spec) -> {
+            batch.create(name + "-ours", spec);
+            batch.create(name + "-theirs", spec + ", managedBy: null");
+        });
+        for (String job : List.of("leader-ours", "leader-theirs")) {
+            batch.awaitRunning(job, 2).stream()
+                    .filter(pod -> pod.at("/metadata/labels")
+                            .path(JobPod.INDEX)
+                            .asString()
+                            .equals("0"))
+                    .forEach(pod -> fixture.finish(pod, 0));
+        }
 
-        assertThat(batch.awaitEvent("UnsupportedPolicy")).contains("spec.podFailurePolicy");
-        assertThat(fixture.pods()).isEmpty();
-        assertThat(shown()).containsExactly("work UNSUPPORTED");
+        specs.keySet().forEach(name -> {
+            String end = name.equals("leader") ? "Complete" : "Failed";
+            assertThat(outcome(batch.awaitCondition(name + "-ours", end)))
+                    .as(name)
+                    .isEqualTo(outcome(batch.awaitCondition(name + "-theirs", end)));
+        });
     }
 
     @Test
@@ -198,7 +221,7 @@ class JobsTest {
 
     private static Set<String> outcome(JsonNode status) {
         Set<String> facts = new TreeSet<>();
-        Stream.of("succeeded", "failed", "active", "completedIndexes")
+        Stream.of("succeeded", "failed", "active", "completedIndexes", "failedIndexes")
                 .forEach(field -> facts.add(field + "=" + status.path(field).asString("0")));
         status.path("conditions")
                 .forEach(each -> facts.add("%s=%s/%s"

@@ -2,8 +2,11 @@ package dev.careen.job;
 
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
+import dev.careen.job.model.Tries;
+import dev.careen.job.step.Backoff;
 import dev.careen.kube.meta.Marks;
 import dev.careen.sandbox.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,6 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Jobs and pods for the rules' tests, from YAML without its outer braces. */
 public final class Samples {
     public static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
+
+    public static final Backoff NO_BACKOFF = Backoff.startingAt(Duration.ZERO);
 
     private Samples() {}
 
@@ -27,7 +32,7 @@ public final class Samples {
 
     /**
      * From a name, a phase, and any of: deleted, forced, evicted, untracked, unscheduled, an index such as #2, a restart
-     * count such as r3, and how many seconds ago it ended, such as -5.
+     * count such as r3, an exit code such as x42, its index's earlier failures such as f1, disrupted, and how many seconds ago it ended, such as -5.
      */
     static JobPod pod(String description) {
         List<String> words = List.of(description.strip().split(" ", -1));
@@ -50,6 +55,18 @@ public final class Samples {
                 case "unscheduled" -> json.remove("spec");
                 case "#" -> meta.withObjectProperty("annotations").put(JobPod.INDEX, word.substring(1));
                 case "r" -> container.put("restartCount", Integer.parseInt(word.substring(1)));
+                case "x" ->
+                    container
+                            .put("name", "main")
+                            .withObject("/state/terminated")
+                            .put("exitCode", Integer.parseInt(word.substring(1)));
+                case "f" ->
+                    new Tries(Integer.parseInt(word.substring(1)), 0).writeTo(meta.withObjectProperty("annotations"));
+                case "disrupted" ->
+                    json.withArray("/status/conditions")
+                            .addObject()
+                            .put("type", "DisruptionTarget")
+                            .put("status", "True");
                 case "-" ->
                     container
                             .withObject("/state/terminated")

@@ -50,6 +50,14 @@ public record Indexes(TreePMap<Integer, Integer> runs) {
                 .sum();
     }
 
+    /** How many indexes are in both. */
+    int sharedWith(Indexes other) {
+        return runs.entrySet().stream()
+                .mapToInt(run -> other.below(run.getValue() + 1).size()
+                        - other.below(run.getKey()).size())
+                .sum();
+    }
+
     /** Adds a run, joined to one that ends just before it. */
     private Indexes append(int first, int last) {
         Map.Entry<Integer, Integer> before = runs.lowerEntry(first);

@@ -12,7 +12,6 @@ import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -23,7 +22,7 @@ import tools.jackson.databind.node.MissingNode;
  *
  * @param completions null for a work queue, which is done once any pod succeeds
  * @param awaitsEnd whether a terminating pod holds its place until it has ended
- * @param unsupported the fields that it sets and Careen does not implement
+ * @param backoffLimitPerIndex null unless each index fails by itself
  */
 public record Job(
         ObjectMeta meta,
@@ -35,7 +34,10 @@ public record Job(
         @Nullable Duration deadline,
         boolean suspended,
         boolean awaitsEnd,
-        List<String> unsupported,
+        FailurePolicy failurePolicy,
+        SuccessPolicy successPolicy,
+        @Nullable Integer backoffLimitPerIndex,
+        @Nullable Integer maxFailedIndexes,
         JsonNode template,
         JobStatus status)
         implements KubeObject {
@@ -43,8 +45,6 @@ public record Job(
     public static final Index<Job> BY_KEY = Index.by(job -> job.ours ? job.key() : "");
     public static final Kind<Job> KIND = Kind.of(Resource.JOBS, Job::from).indexed(BY_KEY);
 
-    private static final List<String> UNSUPPORTED =
-            List.of("podFailurePolicy", "successPolicy", "backoffLimitPerIndex", "maxFailedIndexes");
     /** Further off than this, a deadline would overflow a timer. */
     private static final long CENTURY = Duration.ofDays(36_500).toSeconds();
 
@@ -57,15 +57,22 @@ public record Job(
                 ObjectMeta.from(json),
                 ours,
                 Json.integer(spec, "parallelism", 1),
-                spec.hasNonNull("completions") ? Json.integer(spec, "completions", 1) : null,
+                optional(spec, "completions"),
                 Json.text(spec, "completionMode").equals("Indexed"),
                 Json.integer(spec, "backoffLimit", 6),
                 deadline.isNumber() ? Duration.ofSeconds(Math.min(deadline.longValue(), CENTURY)) : null,
                 Json.flag(spec, "suspend"),
                 Json.text(spec, "podReplacementPolicy").equals("Failed"),
-                UNSUPPORTED.stream().filter(spec::hasNonNull).toList(),
+                FailurePolicy.from(spec.path("podFailurePolicy")),
+                SuccessPolicy.from(spec.path("successPolicy")),
+                optional(spec, "backoffLimitPerIndex"),
+                optional(spec, "maxFailedIndexes"),
                 ours && !status.conditions().isFinished() ? spec.path("template") : MissingNode.getInstance(),
                 status);
+    }
+
+    static @Nullable Integer optional(JsonNode json, String field) {
+        return json.hasNonNull(field) ? Json.integer(json, field, 0) : null;
     }
 
     /** By UID, so that a new Job under an old name shares nothing with the old one. */
@@ -85,6 +92,10 @@ public record Job(
     /** One more than the highest index. */
     public int indexLimit() {
         return requireNonNullElse(completions, 0);
+    }
+
+    public boolean hasIndex(int index) {
+        return index >= 0 && index < indexLimit();
     }
 
     public boolean restartsInPlace() {

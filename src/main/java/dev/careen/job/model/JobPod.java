@@ -32,7 +32,9 @@ public record JobPod(
         int restarts,
         int index,
         boolean tracked,
-        Instant ended)
+        Instant ended,
+        PodEnd end,
+        Tries tries)
         implements KubeObject {
 
     /** The label that holds the Job's UID. It outlasts the owner reference, and keeps other pods out of the watch. */
@@ -48,6 +50,8 @@ public record JobPod(
         OPEN,
         SUCCEEDED,
         FAILED,
+        /** Failed in a way that the Job's failure policy does not count. */
+        IGNORED,
         /** Lost to a maintenance, which is no fault of the Job's. */
         SPARED
     }
@@ -69,7 +73,9 @@ public record JobPod(
                         .sum(),
                 index.matches("\\d{1,9}") ? Integer.parseInt(index) : -1,
                 meta.finalizers().contains(Marks.JOB_TRACKING),
-                endOf(meta, status, containers));
+                endOf(meta, status, containers),
+                PodEnd.from(status),
+                Tries.from(json.at("/metadata/annotations")));
     }
 
     private static Instant endOf(ObjectMeta meta, JsonNode status, List<JsonNode> containers) {
@@ -124,10 +130,22 @@ public record JobPod(
         if (isActive() || (isStopping() && awaited)) {
             return Fate.OPEN;
         }
-        return evicted ? Fate.SPARED : Fate.FAILED;
+        if (evicted) {
+            return Fate.SPARED;
+        }
+        return job.failurePolicy().on(this).action() == FailurePolicy.Action.Ignore ? Fate.IGNORED : Fate.FAILED;
+    }
+
+    /** Whether its index gets no further pod. */
+    boolean failsIndexOf(Job job) {
+        Integer limit = job.backoffLimitPerIndex();
+        return limit != null
+                && fateIn(job) == Fate.FAILED
+                && (tries.counted() >= limit
+                        || job.failurePolicy().on(this).action() == FailurePolicy.Action.FailIndex);
     }
 
     public JobPod untracked() {
-        return new JobPod(meta, phase, scheduled, ready, restarts, index, false, ended);
+        return new JobPod(meta, phase, scheduled, ready, restarts, index, false, ended, end, tries);
     }
 }

@@ -2,11 +2,13 @@ package dev.careen.job.step;
 
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
+import dev.careen.job.model.Retries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -33,7 +35,7 @@ public record Backoff(Duration first, Instant lastSuccess, Map<String, Instant> 
             boolean counts = pod.tracked() || !pod.meta().isTerminating();
             if (fate == JobPod.Fate.SUCCEEDED && ended.isAfter(success)) {
                 success = ended;
-            } else if (fate == JobPod.Fate.FAILED && counts) {
+            } else if ((fate == JobPod.Fate.FAILED || fate == JobPod.Fate.IGNORED) && counts) {
                 seen.putIfAbsent(pod.uid(), ended);
             }
         }
@@ -42,12 +44,23 @@ public record Backoff(Duration first, Instant lastSuccess, Map<String, Instant> 
         return new Backoff(first, success, seen);
     }
 
-    /** No pod is created before this. */
-    public Instant until() {
-        if (failures.isEmpty()) {
-            return Instant.MIN;
+    /** No pod is created before this. Under a limit for each index, only that index's failures delay it. */
+    Instant until(Job job, Retries retries, int index, Instant now) {
+        if (job.backoffLimitPerIndex() == null) {
+            return failures.isEmpty()
+                    ? Instant.MIN
+                    : Collections.max(failures.values()).plus(waitAfter(failures.size()));
         }
-        Duration wait = first.multipliedBy(1L << Math.min(failures.size() - 1, 20));
-        return Collections.max(failures.values()).plus(wait.compareTo(LONGEST) < 0 ? wait : LONGEST);
+        return retries.of(index)
+                .filter(retry -> retry.fate() != JobPod.Fate.SPARED)
+                .map(retry -> failures.getOrDefault(
+                                retry.last().uid(),
+                                Collections.min(List.of(retry.last().ended(), now)))
+                        .plus(waitAfter(retry.tries().total())))
+                .orElse(Instant.MIN);
+    }
+
+    private Duration waitAfter(int count) {
+        return Collections.min(List.of(first.multipliedBy(1L << Math.min(count - 1, 20)), LONGEST));
     }
 }

@@ -2,6 +2,7 @@ package dev.careen.job.step;
 
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
+import dev.careen.job.model.Tries;
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
@@ -18,7 +19,7 @@ public final class NewPod {
 
     private NewPod() {}
 
-    public static ObjectNode of(Job job, int index) {
+    public static ObjectNode of(Job job, int index, Tries tries) {
         JsonNode template = job.template().deepCopy();
         ObjectNode pod = Resource.PODS.newObject().set("spec", template.path("spec"));
         ObjectNode meta = pod.putObject("metadata").put("generateName", job.name() + "-");
@@ -41,6 +42,9 @@ public final class NewPod {
                         .put("blockOwnerDeletion", true));
         if (job.indexed()) {
             number(meta, pod.withObjectProperty("spec"), job.name(), Integer.toString(index));
+        }
+        if (job.backoffLimitPerIndex() != null) {
+            tries.writeTo(meta.withObjectProperty("annotations"));
         }
         return pod;
     }

@@ -60,8 +60,7 @@ record Sizing(List<JobPod> surplus, List<Integer> missing) {
         }
         int count = Math.max(0, Math.min(wanted - places, MOST_AT_ONCE));
         return new Sizing(
-                List.of(),
-                job.indexed() ? freeIndexes(job, tally.indexes(), taken, count) : Collections.nCopies(count, -1));
+                List.of(), job.indexed() ? freeIndexes(job, tally, taken, count) : Collections.nCopies(count, -1));
     }
 
     private static int wanted(Job job, PodCounts tally, int active) {
@@ -70,23 +69,25 @@ record Sizing(List<JobPod> surplus, List<Integer> missing) {
             return 0;
         }
         int due = completions != null
-                ? completions - tally.successes()
+                ? completions - tally.successes() - tally.failedIndexes().size()
                 : tally.successes() > 0 ? active : job.parallelism();
         return Math.max(0, Math.min(job.parallelism(), due));
     }
 
     private static boolean isDue(Job job, JobPod pod, PodCounts tally) {
-        return pod.index() >= 0
-                && pod.index() < job.indexLimit()
-                && !tally.indexes().contains(pod.index());
+        return job.hasIndex(pod.index())
+                && !tally.indexes().contains(pod.index())
+                && !tally.failedIndexes().contains(pod.index());
     }
 
-    private static List<Integer> freeIndexes(Job job, Indexes done, Set<Integer> taken, int count) {
+    private static List<Integer> freeIndexes(Job job, PodCounts tally, Set<Integer> taken, int count) {
+        Indexes done = tally.indexes();
         return IntStream.iterate(
                         done.firstMissingFrom(0),
                         index -> index < job.indexLimit(),
                         index -> done.firstMissingFrom(index + 1))
-                .filter(index -> !taken.contains(index))
+                .filter(index ->
+                        !taken.contains(index) && !tally.failedIndexes().contains(index))
                 .limit(count)
                 .boxed()
                 .toList();

@@ -3,7 +3,6 @@ package dev.careen.job.step;
 import static dev.careen.job.model.Conditions.COMPLETE;
 import static dev.careen.job.model.Conditions.FAILED;
 import static dev.careen.job.model.Conditions.FAILING;
-import static dev.careen.job.model.Conditions.SUCCEEDING;
 import static dev.careen.job.model.Conditions.SUSPENDED;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
 import dev.careen.job.model.JobStatus;
 import dev.careen.job.model.PodCounts;
+import dev.careen.job.model.Retries;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
  * @param discard pods to lose their finalizer and then be deleted, so that they are not counted
  * @param stop pods to be deleted with their finalizer, so that they are
  * @param create as {@link Sizing#missing}
+ * @param retries what the pods to create are told of earlier failures
  * @param lookAgain when time alone will change the answer
  */
 public record Step(
@@ -36,10 +38,11 @@ public record Step(
         List<JobPod> discard,
         List<JobPod> stop,
         List<Integer> create,
+        Retries retries,
         Optional<Instant> lookAgain) {
 
-    /** For a Job that is not over. No pod is created before {@code backoffUntil}. */
-    public static Step next(Job job, Collection<JobPod> pods, Instant backoffUntil, Instant time) {
+    /** For a Job that is not over. */
+    public static Step next(Job job, Collection<JobPod> pods, Backoff backoff, Instant time) {
         Instant now = time.truncatedTo(ChronoUnit.SECONDS);
         PodCounts.Next counted = PodCounts.of(job, pods);
         PodCounts tally = counted.tally();
@@ -47,18 +50,29 @@ public record Step(
         int ready = (int) active.stream().filter(JobPod::ready).count();
         int stopping = (int) pods.stream().filter(JobPod::isStopping).count();
         Instant started = requireNonNullElse(job.status().started(), now);
-        Conditions conditions = judged(job, counted, active, started, now);
+        Conditions conditions = judged(job, pods, counted, started, now);
         Conditions.Entry verdict = conditions.verdict().orElse(null);
 
         if (verdict != null) {
-            boolean settled =
-                    active.isEmpty() && stopping == 0 && counted.released().isEmpty() && !tally.hasPending();
+            boolean settled = active.isEmpty()
+                    && stopping == 0
+                    && pods.stream().noneMatch(JobPod::tracked)
+                    && !tally.hasPending();
             String end = verdict.type().equals(FAILING) ? FAILED : COMPLETE;
             conditions = conditions.with(end, settled, verdict.reason(), verdict.message(), now);
             // Another replica's clock may have set the start, and an end before it is refused.
             Instant completed = conditions.has(COMPLETE) ? Collections.max(List.of(started, now)) : null;
             var status = new JobStatus(tally, active.size(), ready, stopping, started, completed, conditions);
-            return new Step(status, counted.released(), List.of(), active, List.of(), Optional.empty());
+            // The pods that a success cuts short have not failed.
+            boolean failing = verdict.type().equals(FAILING);
+            return new Step(
+                    status,
+                    counted.released(),
+                    failing ? List.of() : active,
+                    failing ? active : List.of(),
+                    List.of(),
+                    counted.retries(),
+                    Optional.empty());
         }
 
         conditions = job.suspended()
@@ -67,42 +81,26 @@ public record Step(
         var status = new JobStatus(
                 tally, active.size(), ready, stopping, job.suspended() ? null : started, null, conditions);
         Sizing sizing = counted.complete() ? Sizing.of(job, pods, tally) : new Sizing(List.of(), List.of());
-        boolean waits = !sizing.missing().isEmpty() && time.isBefore(backoffUntil);
+        Function<Integer, Instant> due = index -> backoff.until(job, counted.retries(), index, time);
         Optional<Instant> lookAgain = Stream.concat(
-                        job.expiry(started).stream(), waits ? Stream.of(backoffUntil) : Stream.empty())
+                        job.expiry(started).stream(),
+                        sizing.missing().stream().map(due).filter(time::isBefore))
                 .min(Comparator.naturalOrder());
-        return new Step(
-                status,
-                counted.released(),
-                sizing.surplus(),
-                List.of(),
-                waits ? List.of() : sizing.missing(),
-                lookAgain);
+        List<Integer> create = sizing.missing().stream()
+                .filter(index -> !time.isBefore(due.apply(index)))
+                .toList();
+        return new Step(status, counted.released(), sizing.surplus(), List.of(), create, counted.retries(), lookAgain);
     }
 
-    /** Adds the verdict when there is one to give. Failure outranks success. */
+    /** Adds the verdict when there is one to give. */
     private static Conditions judged(
-            Job job, PodCounts.Next counted, List<JobPod> active, Instant started, Instant now) {
+            Job job, Collection<JobPod> pods, PodCounts.Next counted, Instant started, Instant now) {
         Conditions conditions = job.status().conditions();
-        if (conditions.verdict().isPresent()) {
-            return conditions;
-        }
-        int restarts = job.restartsInPlace()
-                ? active.stream().mapToInt(JobPod::restarts).sum()
-                : 0;
-        if (counted.tally().failures() > job.backoffLimit() || restarts >= Math.max(job.backoffLimit(), 1)) {
-            return conditions.with(
-                    FAILING, true, "BackoffLimitExceeded", "Job has reached the specified backoff limit", now);
-        }
-        if (job.expiry(started).filter(expiry -> !now.isBefore(expiry)).isPresent()) {
-            return conditions.with(
-                    FAILING, true, "DeadlineExceeded", "Job was active longer than specified deadline", now);
-        }
-        boolean done = counted.complete()
-                && active.isEmpty()
-                && counted.tally().successes() >= requireNonNullElse(job.completions(), 1);
-        return conditions.with(
-                SUCCEEDING, done, "CompletionsReached", "Reached expected number of succeeded pods", now);
+        return conditions.verdict().isPresent()
+                ? conditions
+                : Verdict.of(job, pods, counted, started, now)
+                        .map(verdict -> conditions.with(verdict.type(), true, verdict.reason(), verdict.message(), now))
+                        .orElse(conditions);
     }
 
     public boolean changesNothingOf(Job job) {

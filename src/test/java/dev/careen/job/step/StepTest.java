@@ -7,8 +7,8 @@ import dev.careen.job.JobMemory;
 import dev.careen.job.Samples;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
+import dev.careen.job.model.Tries;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -55,7 +55,7 @@ class StepTest {
             """)
     void decides(String rule, String spec, String status, String pods, String expected) {
         Job job = Samples.job(Objects.toString(spec, ""), Objects.toString(status, ""));
-        assertThat(describe(job, Step.next(job, Samples.pods(pods), Instant.MIN, NOW)))
+        assertThat(describe(job, Step.next(job, Samples.pods(pods), Samples.NO_BACKOFF, NOW)))
                 .isEqualTo(Objects.toString(expected, ""));
     }
 
@@ -74,13 +74,70 @@ class StepTest {
         Job job = Samples.job("completions: 9, backoffLimit: 99", "");
         List<JobPod> pods = Samples.pods(description);
         Backoff backoff = Backoff.startingAt(Duration.ofSeconds(10)).seeing(job, pods, NOW);
-        Step step = Step.next(job, pods, backoff.until(), NOW);
+        Step step = Step.next(job, pods, backoff, NOW);
 
         assertThat(step.lookAgain()).isEqualTo(Optional.ofNullable(seconds).map(NOW::plusSeconds));
         assertThat(step.create()).hasSize(seconds == null ? 1 : 0);
         assertThat(backoff.seeing(job, List.of(), NOW))
                 .as("once the pods are gone")
                 .isEqualTo(backoff);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            an exit code fails the Job      | FailJob, onExitCodes: {operator: In, values: [42]}    | a Failed x42; b Running | FailureTarget, failed a, release a, stop b
+            another only counts             | FailJob, onExitCodes: {operator: In, values: [42]}    | a Failed x1; b Running  | failed a, release a, create 1
+            NotIn matches the others        | FailJob, onExitCodes: {operator: NotIn, values: [42]} | a Failed x1             | FailureTarget, failed a, release a
+            but never 0                     | FailJob, onExitCodes: {operator: NotIn, values: [42]} | a Failed x0             | failed a, release a, create 2
+            nor another container           | FailJob, onExitCodes: {containerName: proxy, operator: In, values: [1]} | a Failed x1 | failed a, release a, create 2
+            a condition is ignored          | Ignore, onPodConditions: [{type: DisruptionTarget}]   | a Failed disrupted      | release a, create 2
+            only with its status            | Ignore, onPodConditions: [{type: DisruptionTarget, status: "False"}] | a Failed disrupted | failed a, release a, create 2
+            the first rule decides          | Count, onExitCodes: {operator: In, values: [1]}}, {action: FailJob, onExitCodes: {operator: In, values: [1]} | a Failed x1 | failed a, release a, create 2
+            an unknown action is skipped    | Later, onExitCodes: {operator: In, values: [1]}}, {action: Ignore, onExitCodes: {operator: In, values: [1]} | a Failed x1 | release a, create 2
+            no rule sees a maintenance's    | FailJob, onPodConditions: [{type: DisruptionTarget}]  | a Failed disrupted deleted evicted | release a, create 2
+            """)
+    void followsAFailurePolicy(String what, String rule, String pods, String expected) {
+        decides(
+                what,
+                "completions: 2, parallelism: 2, podFailurePolicy: {rules: [{action: " + rule + "}]}",
+                "",
+                pods,
+                expected);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            a pod is kept for its heir    | backoffLimitPerIndex: 1 | | a Failed #0                   | create [0, 1, 2]
+            and counted once that exists  | backoffLimitPerIndex: 1 | | a Failed #0; b Running #0 f1  | failed a, release a, create [1, 2]
+            the last try fails its index  | backoffLimitPerIndex: 1 | | a Failed #0 f1                | failed a, release a, create [1, 2]
+            an eviction does not          | backoffLimitPerIndex: 1 | | a Failed #0 f1 deleted evicted | create [0, 1, 2]
+            a kept pod counts for the Job | backoffLimitPerIndex: 1, backoffLimit: 0 | | a Failed #0  | FailureTarget
+            a rule fails an index at once | backoffLimitPerIndex: 9, podFailurePolicy: {rules: [{action: FailIndex, onExitCodes: {operator: In, values: [2]}}]} | | a Failed #1 x2 | failed a, release a, create [0, 2]
+            too many failed indexes       | backoffLimitPerIndex: 0, maxFailedIndexes: 1 | failedIndexes: "0,2" | a Running #1 | FailureTarget, stop a
+            the rest run to their end     | backoffLimitPerIndex: 0 | failedIndexes: "0,2"            | a Running #1 |
+            and then it fails             | backoffLimitPerIndex: 0 | failedIndexes: "0,2", completedIndexes: "1" | | FailureTarget, Failed
+            a leader's success is enough  | successPolicy: {rules: [{succeededIndexes: "0"}]} | completedIndexes: "0" | a Running #1 | SuccessCriteriaMet, discard a
+            another's is not              | successPolicy: {rules: [{succeededIndexes: "0"}]} | completedIndexes: "1,2" | a Running #0 |
+            any two                       | successPolicy: {rules: [{succeededCount: 2}]} | completedIndexes: "0,2" | | SuccessCriteriaMet, Complete
+            one of two                    | successPolicy: {rules: [{succeededIndexes: "0-1", succeededCount: 1}]} | completedIndexes: "1" | | SuccessCriteriaMet, Complete
+            two of two                    | successPolicy: {rules: [{succeededIndexes: "0-1", succeededCount: 2}]} | completedIndexes: "1,2" | | create [0]
+            """)
+    void judgesIndexes(String what, String spec, String status, String pods, String expected) {
+        decides(what, "completionMode: Indexed, completions: 3, parallelism: 3, " + spec, status, pods, expected);
+    }
+
+    @Test
+    void backsOffEachIndexByItself() {
+        Job job = Samples.job("completionMode: Indexed, completions: 3, parallelism: 3, backoffLimitPerIndex: 5", "");
+        Step step = Step.next(
+                job,
+                Samples.pods("a Failed #0 f1 -5; b Failed #1 -11"),
+                Backoff.startingAt(Duration.ofSeconds(10)),
+                NOW);
+
+        assertThat(step.create()).containsExactly(1, 2);
+        assertThat(step.lookAgain()).contains(NOW.plusSeconds(15));
+        assertThat(step.retries().triesOf(0)).isEqualTo(new Tries(2, 0));
     }
 
     @Test
