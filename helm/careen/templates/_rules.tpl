@@ -12,6 +12,7 @@ view:
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
   - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [list, watch]}
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses, csinodes, csidrivers, volumeattachments]
     verbs: [list, watch]

@@ -8,6 +8,7 @@ import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.quota.manifest.Manifest;
 import dev.careen.quota.model.Charge;
+import dev.careen.quota.model.DeviceClaim;
 import dev.careen.quota.model.ObjectCharges;
 import dev.careen.quota.model.PodCharges;
 import dev.careen.quota.usage.CountedKinds;
@@ -34,7 +35,9 @@ final class ManifestCosts {
                         sources.all().stream()
                                 .map(source -> source.kind().resource())
                                 .filter(resource -> stored.isMissingNode() && manifest.is(resource))
-                                .map(ObjectCharges::one)
+                                .map(resource -> resource.toString().equals(DeviceClaim.RESOURCE)
+                                        ? DeviceClaim.from(manifest.json()).charge()
+                                        : ObjectCharges.one(resource))
                                 .toList());
         };
     }

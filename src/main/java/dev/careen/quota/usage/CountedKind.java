@@ -2,11 +2,13 @@ package dev.careen.quota.usage;
 
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.quota.model.Charge;
+import dev.careen.quota.model.DeviceClaim;
 import dev.careen.quota.model.ObjectCharges;
 import dev.careen.quota.model.PodCharges;
 import java.time.Instant;
@@ -45,6 +47,18 @@ public record CountedKind<T extends KubeObject>(
             ObjectCharges::isClaimKey,
             (claims, now) -> claims.stream().map(ObjectCharges::of).toList(),
             claim -> List.of(claim.storageClass(), claim.storage(), claim.attributeClasses()));
+
+    /** A kind that discovery has found. */
+    static CountedKind<?> served(Resource resource) {
+        return resource.toString().equals(DeviceClaim.RESOURCE)
+                ? new CountedKind<>(
+                        Kind.of(resource, DeviceClaim::from),
+                        DeviceClaim::isKey,
+                        (claims, now) ->
+                                claims.stream().map(DeviceClaim::charge).toList(),
+                        DeviceClaim::devices)
+                : counting(Kind.metadataOf(resource));
+    }
 
     /** A kind of which only the number matters. */
     static <T extends KubeObject> CountedKind<T> counting(Kind<T> kind) {

@@ -11,6 +11,7 @@ import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.Resource;
+import dev.careen.quota.model.DeviceClaim;
 import dev.careen.quota.model.ObjectCharges;
 import dev.careen.quota.model.ResourceQuota;
 import dev.careen.reconcile.Leadership;
@@ -121,9 +122,10 @@ public final class UsageTracker implements Reconciler {
         }
     }
 
-    /** Looks up the {@code count/} keys that have no working source, and tells whether any gained one. */
+    /** Looks up the device classes and {@code count/} keys that have no working source, and tells whether any gained one. */
     private boolean discover(Set<String> keys) {
         Set<String> open = keys.stream()
+                .map(key -> DeviceClaim.isKey(key) ? ObjectCharges.COUNT + DeviceClaim.RESOURCE : key)
                 .filter(key -> key.startsWith(ObjectCharges.COUNT)
                         && CountedKinds.BUILT_IN.of(key).isEmpty())
                 .filter(key -> sources.of(key).map(this::isLost).orElse(true))
@@ -149,7 +151,7 @@ public final class UsageTracker implements Reconciler {
 
     private synchronized void register(Resource resource) {
         if (sources.all().stream().noneMatch(known -> known.kind().resource().equals(resource))) {
-            CountedKind<?> source = CountedKind.counting(Kind.metadataOf(resource));
+            CountedKind<?> source = CountedKind.served(resource);
             relay(source);
             sources = sources.with(source);
         }

@@ -75,6 +75,35 @@ class QuotaUsageTest {
     }
 
     @Test
+    void devicesAreCountedAsTheQuotaControllerCountsThem() {
+        String claim =
+                "{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: %s}, spec: {devices: {requests: [%s]}}}";
+        shop.apply(claim.formatted(
+                "plain",
+                "{name: a, exactly: {deviceClassName: gpu}}, {name: b, exactly: {deviceClassName: gpu, count: 2}}"));
+        shop.apply(claim.formatted("all", "{name: a, exactly: {deviceClassName: nic, allocationMode: All}}"));
+        shop.apply(
+                claim.formatted(
+                        "either",
+                        "{name: a, firstAvailable: [{name: x, deviceClassName: gpu, count: 4}, {name: y, deviceClassName: gpu, count: 2}, {name: z, deviceClassName: nic}]}"));
+        String gpu = "gpu.deviceclass.resource.k8s.io/devices";
+        shop.quota(
+                "q",
+                "hard: {%s: 8, nic.deviceclass.resource.k8s.io/devices: 99, count/resourceclaims.resource.k8s.io: 9}"
+                        .formatted(gpu));
+
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(computed().get("q"))
+                        .isEqualTo(Amounts.from(
+                                shop.kube().get(shop.path("resourcequotas/q")).at("/status/used")))
+                        .satisfies(used -> assertThat(used.get(gpu)).hasToString("7")));
+        assertThat(check(claim.formatted("more", "{name: a, exactly: {deviceClassName: gpu, count: 2}}"))
+                        .at("/reasons/0/message")
+                        .asString())
+                .contains(gpu + " is short by 1");
+    }
+
+    @Test
     void aStaleStatusIsShownBesideTheCountAndRepairedOnlyWhenAsked() {
         shop.nodes("a");
         shop.deployment("web").on("a").create();
