@@ -55,6 +55,8 @@ features:
     enabled: false
     keep: 12500
     olderThan: 1h
+    # Also takes the finished pods of custom resources, which may run their work again.
+    customOwners: false
   # Creates these accounts in every namespace.
   serviceAccounts:
     enabled: false

@@ -37,6 +37,7 @@ data:
         enabled: {{ $features.podGc.enabled }}
         keep: {{ int $features.podGc.keep }}
         older-than: {{ $features.podGc.olderThan }}
+        custom-owners: {{ dig "podGc" "customOwners" false $features }}
       service-accounts:
         enabled: {{ $features.serviceAccounts.enabled }}
         names: {{ toJson $features.serviceAccounts.names }}

@@ -34,14 +34,13 @@ record CollectablePod(Pod pod, Reason reason) {
      * @param goneNodes nodes that are known for sure not to exist
      */
     static List<CollectablePod> in(Snapshot cluster, CollectionPolicy policy, Set<String> goneNodes, Instant now) {
-        // With no least age, a node's clock that runs ahead must not make a pod too young.
-        Instant cutoff = policy.olderThan().isZero() ? Instant.MAX : now.minus(policy.olderThan());
+        Instant cutoff = cutoff(policy, now);
         List<CollectablePod> garbage = new ArrayList<>();
         List<Pod> ripe = new ArrayList<>();
         long finished = 0;
         for (Pod pod : policy.podsIn(cluster)) {
             boolean kept = pod.isTerminal() && !pod.meta().isTerminating();
-            boolean spared = kept && isSpared(pod, cutoff);
+            boolean spared = kept && (isSpared(pod, cutoff) || policy.sparesForItsOwner(pod));
             Optional<Reason> stuck = spared ? Optional.empty() : stuck(pod, cluster, goneNodes);
             if (stuck.isPresent()) {
                 garbage.add(new CollectablePod(pod, stuck.get()));
@@ -58,6 +57,19 @@ record CollectablePod(Pod pod, Reason reason) {
                 .forEach(
                         pod -> garbage.add(new CollectablePod(pod, isEvicted(pod) ? Reason.EVICTED : Reason.FINISHED)));
         return garbage;
+    }
+
+    /** How many finished pods are left only because a custom resource owns them. */
+    static int sparedForOwners(Snapshot cluster, CollectionPolicy policy, Instant now) {
+        Instant cutoff = cutoff(policy, now);
+        return (int) policy.podsIn(cluster).stream()
+                .filter(pod -> policy.sparesForItsOwner(pod) && !isSpared(pod, cutoff))
+                .count();
+    }
+
+    /** With no least age, a node's clock that runs ahead must not make a pod too young. */
+    private static Instant cutoff(CollectionPolicy policy, Instant now) {
+        return policy.olderThan().isZero() ? Instant.MAX : now.minus(policy.olderThan());
     }
 
     /** An administrator has declared that it is shut down, and it does not say otherwise. */

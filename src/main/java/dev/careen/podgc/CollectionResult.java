@@ -12,7 +12,12 @@ record CollectionResult(
         List<Failure> failed,
 
         @Schema(description = "How many more could be collected now, the failed ones included")
-        int remaining) {
+        int remaining,
+
+        @Schema(
+                description =
+                        "How many finished pods are old enough, but were left because a custom resource owns them")
+        int spared) {
 
     @Schema(name = "CollectedPod")
     record Item(String namespace, String name, CollectablePod.Reason reason) {}

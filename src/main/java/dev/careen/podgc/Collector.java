@@ -71,7 +71,10 @@ final class Collector {
                 return Optional.of(new Attempt(each, failure));
             }
         });
-        return summary(attempts.stream().flatMap(Optional::stream).toList(), garbage.size());
+        return summary(
+                attempts.stream().flatMap(Optional::stream).toList(),
+                garbage.size(),
+                CollectablePod.sparedForOwners(cluster, policy, clock.instant()));
     }
 
     /** A batch's worth of pods that cannot be deleted must not keep all the others. */
@@ -114,7 +117,7 @@ final class Collector {
         return failure.isTransient() && failure.status() != 500;
     }
 
-    private static CollectionResult summary(List<Attempt> attempts, int total) {
+    private static CollectionResult summary(List<Attempt> attempts, int total, int spared) {
         List<CollectionResult.Item> items = new ArrayList<>();
         List<CollectionResult.Failure> failed = new ArrayList<>();
         ApiFailure last = null;
@@ -134,6 +137,6 @@ final class Collector {
         if (last != null && failed.size() == attempts.size()) {
             throw last;
         }
-        return new CollectionResult(items, failed, total - attempts.size() + failed.size());
+        return new CollectionResult(items, failed, total - attempts.size() + failed.size(), spared);
     }
 }

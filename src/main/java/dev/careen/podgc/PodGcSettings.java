@@ -9,6 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How dead pods are collected.
  *
  * @param enabled whether the leader collects at each {@code interval}, by {@code keep} and {@code olderThan}
+ * @param customOwners whether the leader takes the finished pods of custom resources too
  * @param quarantine how long a node must have been missing before its pods go
  * @param rate the most pods deleted in a second, by the schedule and all requests together
  */
@@ -17,6 +18,7 @@ record PodGcSettings(
         @DefaultValue("false") boolean enabled,
         @DefaultValue("" + CollectionPolicy.KEEP) int keep,
         @DefaultValue(CollectionPolicy.OLDER_THAN) Duration olderThan,
+        @DefaultValue("false") boolean customOwners,
         @DefaultValue("20s") Duration interval,
         @DefaultValue("40s") Duration quarantine,
         @DefaultValue("200") int rate) {

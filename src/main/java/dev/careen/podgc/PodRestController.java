@@ -35,7 +35,11 @@ class PodRestController {
 
             @Schema(description = "How long ago a pod must have finished", defaultValue = CollectionPolicy.OLDER_THAN)
             @Nullable
-            String olderThan) {
+            String olderThan,
+
+            @Schema(description = "Also take finished pods that a custom resource owns", defaultValue = "false")
+            @Nullable
+            Boolean customOwners) {
         CollectionPolicy policy() {
             InvalidInput.check(
                     namespace == null || Names.isLabel(namespace),
@@ -46,7 +50,8 @@ class PodRestController {
                     requireNonNullElse(namespace, ""),
                     requireNonNullElse(keep, CollectionPolicy.KEEP),
                     InvalidInput.parse(
-                            "olderThan", requireNonNullElse(olderThan, CollectionPolicy.OLDER_THAN), Durations::parse));
+                            "olderThan", requireNonNullElse(olderThan, CollectionPolicy.OLDER_THAN), Durations::parse),
+                    Boolean.TRUE.equals(customOwners));
         }
     }
 
@@ -68,8 +73,8 @@ class PodRestController {
             Caller caller,
             @RequestBody(required = false) @Nullable CollectRequest body,
             @RequestParam(defaultValue = "false") boolean dryRun) {
-        CollectionPolicy policy =
-                requireNonNullElse(body, new CollectRequest(null, null, null)).policy();
+        CollectionPolicy policy = requireNonNullElse(body, new CollectRequest(null, null, null, null))
+                .policy();
         caller.require("list", Resource.PODS, policy.namespace());
         caller.require("delete", Resource.PODS, policy.namespace());
         return collector.collect(caller.api().dryRun(dryRun), policy, Leadership.ALWAYS);

@@ -35,8 +35,10 @@ final class ScheduledCollection implements Reconciler {
 
     @Override
     public Optional<Duration> reconcile(String key) {
-        CollectionResult batch =
-                collector.collect(api, new CollectionPolicy("", settings.keep(), settings.olderThan()), leadership);
+        CollectionResult batch = collector.collect(
+                api,
+                new CollectionPolicy("", settings.keep(), settings.olderThan(), settings.customOwners()),
+                leadership);
         batch.failed().stream().findFirst().ifPresentOrElse(first -> problems.raise(first.detail()), problems::clear);
         return batch.remaining() > batch.failed().size() ? Optional.of(BETWEEN_BATCHES) : Optional.empty();
     }

@@ -35,10 +35,10 @@ class CollectablePodTest {
         finished("newest", 90);
         pod("running", "status: {phase: Running}");
 
-        assertThat(collected(new CollectionPolicy("", 1, HOUR)))
+        assertThat(collected(new CollectionPolicy("", 1, HOUR, false)))
                 .containsExactly("evicted EVICTED", "older FINISHED", "old FINISHED");
-        assertThat(collected(new CollectionPolicy("", 4, HOUR))).isEmpty();
-        assertThat(collected(new CollectionPolicy("other", 0, HOUR))).isEmpty();
+        assertThat(collected(new CollectionPolicy("", 4, HOUR, false))).isEmpty();
+        assertThat(collected(new CollectionPolicy("other", 0, HOUR, false))).isEmpty();
     }
 
     @Test
@@ -47,7 +47,7 @@ class CollectablePodTest {
         finished("just-old-enough", 60);
         pod("never-started", EVICTED, "metadata: {creationTimestamp: '2030-01-01T10:00:00Z'}");
 
-        assertThat(collected(new CollectionPolicy("", 0, HOUR)))
+        assertThat(collected(new CollectionPolicy("", 0, HOUR, false)))
                 .containsExactly("never-started EVICTED", "just-old-enough FINISHED");
     }
 
@@ -56,7 +56,22 @@ class CollectablePodTest {
         finished("tracked", 500, "metadata: {finalizers: [batch.kubernetes.io/job-tracking]}");
         finished("recorded", 100);
 
-        assertThat(collected(new CollectionPolicy("", 0, HOUR))).containsExactly("recorded FINISHED");
+        assertThat(collected(new CollectionPolicy("", 0, HOUR, false))).containsExactly("recorded FINISHED");
+    }
+
+    @Test
+    void aCustomResourcesPodIsSparedUnlessAskedFor() {
+        String owner = "metadata: {ownerReferences: [{apiVersion: %s, kind: Job, name: j, uid: u, controller: true}]}";
+        finished("custom", 500, owner.formatted("example.com/v1"));
+        finished("young", 5, owner.formatted("example.com/v1"));
+        finished("built-in", 100, owner.formatted("batch/v1"));
+        var usual = new CollectionPolicy("", 0, HOUR, false);
+        var asked = new CollectionPolicy("", 0, HOUR, true);
+
+        assertThat(collected(usual)).containsExactly("built-in FINISHED");
+        assertThat(CollectablePod.sparedForOwners(cluster, usual, NOW)).isEqualTo(1);
+        assertThat(collected(asked)).containsExactly("custom FINISHED", "built-in FINISHED");
+        assertThat(CollectablePod.sparedForOwners(cluster, asked, NOW)).isZero();
     }
 
     @ParameterizedTest
@@ -84,7 +99,7 @@ class CollectablePodTest {
                         ? "{}"
                         : "metadata: {deletionTimestamp: '%s', deletionGracePeriodSeconds: %d}".formatted(NOW, grace));
 
-        assertThat(collected(new CollectionPolicy("", 9, HOUR)))
+        assertThat(collected(new CollectionPolicy("", 9, HOUR, false)))
                 .isEqualTo(reason == null ? List.of() : List.of("p " + reason));
     }
 
@@ -95,7 +110,7 @@ class CollectablePodTest {
             finished("p" + i, dice.nextInt(200), dice.nextInt(4) == 0 ? EVICTED : "{}");
         }
         for (int round = 0; round < 200; round++) {
-            var policy = new CollectionPolicy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)));
+            var policy = new CollectionPolicy("", dice.nextInt(220), Duration.ofMinutes(dice.nextInt(200)), false);
             Instant cutoff = NOW.minus(policy.olderThan());
             long ripe = cluster.of(Pod.KIND).all().stream()
                     .filter(pod -> !pod.status().finishedAt().isAfter(cutoff))

@@ -91,7 +91,7 @@ class PodCollectionTest {
             return true;
         };
 
-        assertThat(collect(replacesItOnceChosen)).isEqualTo(new CollectionResult(List.of(), List.of(), 0));
+        assertThat(collect(replacesItOnceChosen)).isEqualTo(new CollectionResult(List.of(), List.of(), 0, 0));
         assertThat(shop.pods()).singleElement().matches(pod -> !Pods.isTerminating(pod));
     }
 
@@ -136,7 +136,7 @@ class PodCollectionTest {
                 () -> !view.snapshot().of(Pod.KIND).in(shop.namespace()).isEmpty());
         Pod lost = Pod.from(Json.of("{metadata: {namespace: x, name: y}, spec: {nodeName: never}}"));
         Snapshot lagging = view.snapshot().without(Node.KIND, node).with(Pod.KIND, lost);
-        CollectionPolicy policy = new CollectionPolicy("", 0, Duration.ZERO);
+        CollectionPolicy policy = new CollectionPolicy("", 0, Duration.ZERO, false);
         KubeApi api = careen.bean(KubeApi.class);
 
         assertThat(quarantine(Duration.ofHours(1)).goneNodes(api, lagging, policy))
@@ -204,12 +204,12 @@ class PodCollectionTest {
     }
 
     private CollectionResult collect(Leadership leadership) {
-        var policy = new CollectionPolicy(shop.namespace(), 0, Duration.ZERO);
+        var policy = new CollectionPolicy(shop.namespace(), 0, Duration.ZERO, false);
         return careen.bean(Collector.class).collect(careen.bean(KubeApi.class), policy, leadership);
     }
 
     private static MissingNodes quarantine(Duration length) {
-        var settings = new PodGcSettings(false, 0, length, Duration.ofHours(1), length, 1);
+        var settings = new PodGcSettings(false, 0, length, false, Duration.ofHours(1), length, 1);
         return new MissingNodes(
                 careen.bean(ClusterView.class), careen.bean(ParallelCalls.class), Clock.systemUTC(), settings);
     }
