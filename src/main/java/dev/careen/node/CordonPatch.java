@@ -15,6 +15,13 @@ public final class CordonPatch {
         return patch;
     }
 
+    /** For a whole node. Null removes a field only in a patch, and would leave an empty annotation here. */
+    static ObjectNode withoutNulls(ObjectNode node) {
+        node.withObject("/spec").removeNulls();
+        node.withObject("/metadata/annotations").removeNulls();
+        return node;
+    }
+
     public static ObjectNode uncordon(ObjectNode patch) {
         patch.withObject("/spec").putNull("unschedulable");
         patch.withObject("/metadata/annotations").putNull(Marks.CORDON);

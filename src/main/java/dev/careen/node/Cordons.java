@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Cordons and uncordons with the caller's token. It reads nodes live: the view may be a moment behind. */
 @Component
@@ -104,11 +105,7 @@ final class Cordons {
         }
         var mark = new CordonMark(
                 change.caller().name(), change.reason(), clock.instant().truncatedTo(ChronoUnit.SECONDS), null);
-        // An uncordon is guarded, lest a maintenance took the node since it was read.
-        JsonNode patch = change.cordoned()
-                ? CordonPatch.cordon(Json.object(), mark)
-                : CordonPatch.uncordon(node.meta().guardedPatch());
-        JsonNode answer = change.caller().api().dryRun(change.dryRun()).strategicPatch(node.address(), patch);
+        JsonNode answer = patchOrReplace(change, node, mark);
         if (change.dryRun()) {
             return NodeInfo.of(Node.from(answer), true);
         }
@@ -119,5 +116,37 @@ final class Cordons {
                 action,
                 action + " by " + mark.by() + (mark.reason() == null ? "" : ": " + mark.reason()));
         return NodeInfo.of(view.observe(Node.KIND, answer), true);
+    }
+
+    private static JsonNode patchOrReplace(Change change, Node node, CordonMark mark) {
+        KubeApi api = change.caller().api().dryRun(change.dryRun());
+        try {
+            // An uncordon is guarded, lest a maintenance took the node since it was read.
+            return api.strategicPatch(
+                    node.address(),
+                    change.cordoned()
+                            ? CordonPatch.cordon(Json.object(), mark)
+                            : CordonPatch.uncordon(node.meta().guardedPatch()));
+        } catch (ApiFailure failure) {
+            if (!onlyPatchingIsBarred(failure, change.caller())) {
+                throw failure;
+            }
+        }
+        // The version is the one that the decision was made on, so any change since then is a conflict.
+        ObjectNode whole = (ObjectNode) api.get(node.address());
+        whole.withObject("/metadata").setAll(node.meta().guardedPatch().withObject("/metadata"));
+        return api.replace(
+                node.address(),
+                CordonPatch.withoutNulls(
+                        change.cordoned() ? CordonPatch.cordon(whole, mark) : CordonPatch.uncordon(whole)));
+    }
+
+    /** A refusal of the change itself, as by admission, is never tried in another way. */
+    private static boolean onlyPatchingIsBarred(ApiFailure failure, Caller caller) {
+        return failure.status() == 405
+                || failure.status() == 415
+                || (failure.isForbidden()
+                        && !caller.may("patch", Resource.NODES, "")
+                        && caller.may("update", Resource.NODES, ""));
     }
 }

@@ -1,5 +1,6 @@
 package dev.careen.web.auth;
 
+import static dev.careen.sandbox.Support.waitFor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +63,28 @@ class AccessTest {
         assertThat(answers)
                 .hasSizeGreaterThan(20)
                 .allSatisfy((route, statuses) -> assertThat(statuses).as(route).containsExactly(401, 401, 403));
+    }
+
+    @Test
+    void aCallerWhoMayUpdateNodesButNotPatchThemCordonsByReplacing() {
+        try (Fixture pool = sandbox.fixture("replace")) {
+            String node = "nodes/" + pool.nodes("a").get(0);
+            String token = nobody(pool);
+            grant(pool, "{apiGroups: [''], resources: [nodes], verbs: [get, update]}");
+            Function<String, Integer> post = route -> RunningCareen.shared()
+                    .request("POST", node + route)
+                    .token(token)
+                    .send()
+                    .status();
+
+            waitFor("the right", () -> post.apply("/cordon?dryRun=true") == 200);
+            assertThat(pool.isCordoned("a")).isFalse();
+            assertThat(post.apply("/cordon")).isEqualTo(200);
+            assertThat(pool.isCordoned("a")).isTrue();
+            assertThat(post.apply("/uncordon")).isEqualTo(200);
+            assertThat(pool.isCordoned("a")).isFalse();
+            assertThat(pool.getNode("a").at("/metadata/annotations").toString()).doesNotContain("careen");
+        }
     }
 
     private String nobody(Fixture fixture) {
