@@ -15,6 +15,7 @@ import dev.careen.plan.check.availability.RefusingBudgetCheck;
 import dev.careen.plan.check.availability.ServiceOutageCheck;
 import dev.careen.plan.check.availability.SurgeObstacleCheck;
 import dev.careen.plan.check.pod.DataLossCheck;
+import dev.careen.plan.check.pod.DeleteAfterCheck;
 import dev.careen.plan.check.pod.DoNotDisruptCheck;
 import dev.careen.plan.check.pod.GracePeriodCheck;
 import dev.careen.plan.check.pod.InterruptedJobCheck;
@@ -55,6 +56,7 @@ public final class Checks {
             new InterruptedJobCheck(),
             new DataLossCheck(),
             new GracePeriodCheck(),
+            new DeleteAfterCheck(),
             new QuorumCheck(),
             new ControlPlaneCheck(),
             new AdmissionCheck(),

@@ -84,6 +84,14 @@ class PodChecksTest {
         String hour = "spec: {terminationGracePeriodSeconds: 3600}";
         return Stream.of(
                 row("a grace period of an hour", s -> s.web("a", hour), "W:OUTLASTS_TIMEOUT", "3600s", "30m"),
+                asked(
+                        "a deleteAfter that never comes",
+                        "deleteAfter: 30m",
+                        s -> s.web("a").deployment("api", "a"),
+                        "W:OUTLASTS_TIMEOUT",
+                        "deleteAfter is 30m"),
+                asked("one that does", "deleteAfter: 29m", s -> s.web("a"), ""),
+                asked("or has no timeout before it", "{deleteAfter: 1h, timeout: 0s}", s -> s.web("a"), ""),
                 asked("with no timeout", "timeout: 0s", s -> s.web("a", hour), ""),
                 asked("or a shorter one given", "gracePeriodSeconds: 60", s -> s.web("a", hour), ""),
                 asked(
