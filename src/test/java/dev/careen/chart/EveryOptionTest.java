@@ -1,5 +1,6 @@
 package dev.careen.chart;
 
+import static dev.careen.maintenance.TestDrain.eventually;
 import static dev.careen.sandbox.Support.waitFor;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.sandbox.Credential;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.NeedsControlPlane;
+import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import dev.careen.sandbox.SimulatedHosts;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +34,10 @@ class EveryOptionTest {
     static void install() throws IOException {
         chart = new Installation(Sandbox.options().controllers("*,-resourcequota-controller"));
         chart.apply(Files.readString(Path.of("src/test/resources/sandbox/every-option.yaml")));
+        // Without these, a plan finds that the chart's own pods could not be replaced.
+        Stream.of("careen-tls", "pull")
+                .forEach(
+                        name -> chart.kube.post(Installation.NAMESPACE + "/secrets", "metadata: {name: " + name + "}"));
         Path secret = mountSecret("first");
         for (String file : List.of("tls.crt", "tls.key")) {
             Files.createSymbolicLink(secret.resolve(file), Path.of("..data", file));
@@ -70,19 +77,27 @@ class EveryOptionTest {
                     spec: {nodes: [%s], deleteAfter: 100ms, accept: [BUDGET_NEVER_ALLOWS]}
                     """.formatted(shop.nodeName("a")));
 
-            waitFor("an empty node", () -> shop.podsOn("a").isEmpty());
+            eventually(() ->
+                    assertThat(shop.podsOn("a")).as(EveryOptionTest::waits).isEmpty());
         }
     }
 
+    private static String waits() {
+        return chart.kube
+                .get(Installation.MAINTENANCES)
+                .findValuesAsString("message")
+                .toString();
+    }
+
     @Test
-    void aTriggerRunsARunbookInTheStepsNamespace() {
+    void aTriggerRunsARunbookOnANodeThatCareenRunsOn() {
         try (Fixture shop = chart.sandbox.fixture("steps");
-                var hosts = new SimulatedHosts(chart.kube, shop.namespace(), Duration.ZERO)) {
-            // The taint keeps the chart's own pods away, which would have no other node to go to.
-            String node = shop.node("a")
-                    .label("due", "yes")
-                    .taint("reserved", "x", "NoSchedule")
-                    .create();
+                var hosts = new SimulatedHosts(chart.kube, shop.namespace(), Duration.ofMillis(500))) {
+            shop.nodes("a", "b");
+            eventually(() -> assertThat(chart.awaitPods("server", 2))
+                    .allMatch(pod -> Pods.node(pod).startsWith(shop.namespace())));
+            String node = Pods.node(chart.awaitPods("server", 2).get(0));
+            chart.kube.patch(shop.nodePath(node), "metadata: {labels: {due: now}}");
             shop.apply("""
                     {apiVersion: v1, kind: ConfigMap, metadata: {name: gate}}
                     ---
@@ -94,15 +109,12 @@ class EveryOptionTest {
                      spec: {when: {label: {key: due}}, maintenance: {runbook: boot, expireAfter: 1s}}}
                     """.formatted(shop.namespace()));
 
-            waitFor(
-                    "the step's Job",
-                    () -> !chart.kube
-                            .list("/apis/batch/v1/namespaces/careen-steps/jobs")
-                            .isEmpty());
-            waitFor(
-                    "the maintenance to complete and expire",
-                    () -> chart.kube
-                            .list(Installation.MAINTENANCES + "?labelSelector=careen.dev/trigger")
+            eventually(() -> assertThat(chart.kube.list("/apis/batch/v1/namespaces/careen-steps/jobs"))
+                    .as(EveryOptionTest::waits)
+                    .isNotEmpty());
+            eventually(
+                    () -> assertThat(chart.kube.list(Installation.MAINTENANCES + "?labelSelector=careen.dev/trigger"))
+                            .as(EveryOptionTest::waits)
                             .isEmpty());
             assertThat(hosts.runs()).containsExactly("reboot " + node);
         }
