@@ -52,6 +52,8 @@ class ArchitectureTest {
                     "maintenance.marks..",
                     "maintenance.order..",
                     "maintenance.step..",
+                    "maintenance.action..",
+                    "maintenance.memory..",
                     "maintenance.progress..",
                     "maintenance.runbook..",
                     "maintenance.roll..",

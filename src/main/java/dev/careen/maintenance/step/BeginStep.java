@@ -3,6 +3,7 @@ package dev.careen.maintenance.step;
 import static java.util.Objects.requireNonNull;
 
 import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.roll.StatusConditions;

@@ -2,6 +2,7 @@ package dev.careen.maintenance.step;
 
 import dev.careen.kube.model.node.CordonMark;
 import dev.careen.kube.model.node.Node;
+import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.marks.Hold;
 import dev.careen.maintenance.marks.NodePatches;
 import dev.careen.maintenance.marks.PreDrainState;

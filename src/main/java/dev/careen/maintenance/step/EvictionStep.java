@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.marks.PodPatches;
 import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.maintenance.model.MaintenanceStatus;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.careen.kube.model.node.Node;
 import dev.careen.maintenance.marks.Hold;
+import dev.careen.maintenance.memory.DrainTimer;
 import dev.careen.maintenance.model.DrainingNodes;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import dev.careen.maintenance.model.NodePhase;

@@ -6,6 +6,8 @@ import dev.careen.kube.meta.Marks;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SurgeMark;
+import dev.careen.maintenance.action.Action;
+import dev.careen.maintenance.action.ActionResults;
 import dev.careen.maintenance.marks.Hold;
 import dev.careen.maintenance.marks.NodePatches;
 import dev.careen.maintenance.marks.PodPatches;

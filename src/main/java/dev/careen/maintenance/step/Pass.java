@@ -2,6 +2,9 @@ package dev.careen.maintenance.step;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.careen.maintenance.action.Action;
+import dev.careen.maintenance.memory.DrainTimer;
+import dev.careen.maintenance.memory.PassMemory;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenancePhase;
 import dev.careen.maintenance.model.MaintenanceStatus;

@@ -3,6 +3,8 @@ package dev.careen.maintenance.step;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.action.Action;
+import dev.careen.maintenance.action.ActionResults;
 import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.maintenance.model.Maintenance;

@@ -1,5 +1,7 @@
 package dev.careen.maintenance.step;
 
+import dev.careen.maintenance.action.Action;
+import dev.careen.maintenance.memory.PassMemory;
 import dev.careen.maintenance.model.MaintenanceStatus;
 import java.time.Duration;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.careen.maintenance.step;
 
+import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.marks.NodePatches;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;

@@ -6,6 +6,7 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.model.DrainingNodes;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.model.MaintenanceStatus;
@@ -17,10 +18,8 @@ import dev.careen.maintenance.order.ReturningPods;
 import dev.careen.maintenance.roll.Journal;
 import dev.careen.maintenance.roll.Preparation;
 import dev.careen.plan.probe.ProbeRequest;
-import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.Wait;
-import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.util.Text;
 import java.time.Instant;
@@ -29,7 +28,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -220,7 +218,8 @@ final class StartStep {
                             options,
                             Stream.concat(draining.stream(), picked.stream()).toList(),
                             podSelectors);
-            Map<String, List<Wait>> blamed = blame(plan, picked, draining, met.planner());
+            Map<String, List<Wait>> blamed =
+                    StartBlockers.byNode(plan, picked, () -> met.planner().plan(options, draining, podSelectors));
             if (blamed.isEmpty()) {
                 return new StartDecision(picked, plan, waits(Stream.empty()), false);
             }
@@ -267,30 +266,6 @@ final class StartStep {
             }
         }
         return together.subList(out.size(), together.size());
-    }
-
-    /** A blocker that the newcomers would cause on a node that is already draining falls on the last of them. */
-    private Map<String, List<Wait>> blame(Plan plan, List<Node> picked, List<Node> draining, Planner planner) {
-        List<String> names = picked.stream().map(Node::name).toList();
-        boolean touchesDraining = plan.blockers().stream().anyMatch(finding -> !names.containsAll(finding.nodes()));
-        List<Finding> anyway =
-                touchesDraining ? planner.plan(options, draining, podSelectors).blockers() : List.of();
-        Map<String, List<Wait>> blamed = new LinkedHashMap<>();
-        for (Finding finding : plan.blockers()) {
-            Set<String> nodes = new LinkedHashSet<>(finding.nodes());
-            anyway.stream()
-                    .filter(old -> old.code() == finding.code() && old.subject().equals(finding.subject()))
-                    .forEach(old -> old.nodes().forEach(nodes::remove));
-            var wait = new Wait(
-                    finding.subject(),
-                    finding.code() + ": " + finding.redacted().message() + " " + finding.remedy());
-            nodes.stream()
-                    .map(node -> names.contains(node) ? node : names.get(names.size() - 1))
-                    .distinct()
-                    .forEach(node -> blamed.computeIfAbsent(node, any -> new ArrayList<>())
-                            .add(wait));
-        }
-        return blamed;
     }
 
     private List<QueueWait> waits(Stream<QueueWait> general) {

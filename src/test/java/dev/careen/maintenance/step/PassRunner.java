@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.workload.Workload;
+import dev.careen.maintenance.action.Action;
+import dev.careen.maintenance.action.ActionResults;
+import dev.careen.maintenance.memory.PassMemory;
 import dev.careen.maintenance.model.ClusterPolicy;
 import dev.careen.maintenance.model.DrainSettings;
 import dev.careen.maintenance.model.EvictionAttempt;

@@ -1,4 +1,4 @@
-package dev.careen.maintenance.step;
+package dev.careen.maintenance.memory;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -20,12 +20,12 @@ import java.util.Set;
  * @param rounds in how many passes a new one was seen
  */
 public record PodArrivals(Map<String, Set<String>> seen, Map<String, Integer> rounds) {
-    static final PodArrivals NONE = new PodArrivals(Map.of(), Map.of());
+    public static final PodArrivals NONE = new PodArrivals(Map.of(), Map.of());
 
     /** One burst of pods that were bound just before the cordon is no return. */
     private static final int MOST_ROUNDS = 3;
 
-    PodArrivals with(List<Pod> pods, Snapshot cluster) {
+    public PodArrivals with(List<Pod> pods, Snapshot cluster) {
         Map<String, Set<String>> nowSeen = new HashMap<>(seen);
         Map<String, Integer> nowRounds = new HashMap<>(rounds);
         pods.stream()
@@ -44,7 +44,7 @@ public record PodArrivals(Map<String, Set<String>> seen, Map<String, Integer> ro
         return new PodArrivals(nowSeen, nowRounds);
     }
 
-    boolean keepsReturning(WorkloadBaseline workload) {
+    public boolean keepsReturning(WorkloadBaseline workload) {
         String owner = workload.owner().uid();
         return rounds.getOrDefault(owner, 0) > MOST_ROUNDS
                 && seen.getOrDefault(owner, Set.of()).size() > MOST_ROUNDS * workload.pods();

@@ -1,4 +1,4 @@
-package dev.careen.maintenance.step;
+package dev.careen.maintenance.memory;
 
 import dev.careen.maintenance.model.NodeStatus;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DrainTimer(
         Duration elapsed, Duration stored, @Nullable Instant runningSince) {
-    static final DrainTimer NEW = new DrainTimer(Duration.ZERO, Duration.ZERO, null);
+    public static final DrainTimer NEW = new DrainTimer(Duration.ZERO, Duration.ZERO, null);
 
     /** A longer gap between two passes is time cut off. */
     private static final Duration LONGEST_STEP = Duration.ofSeconds(30);
@@ -21,7 +21,7 @@ public record DrainTimer(
     private static final long STORED_EVERY_SECONDS = 10;
 
     /** Another replica may have led since the last tick, and advanced the stored time or restarted it. */
-    DrainTimer tick(NodeStatus node, boolean runs, Instant now) {
+    public DrainTimer tick(NodeStatus node, boolean runs, Instant now) {
         Duration nowStored = Duration.ofSeconds(node.elapsedSeconds());
         Duration step = runningSince == null || !runs ? Duration.ZERO : Duration.between(runningSince, now);
         Duration own = step.isNegative() || step.compareTo(LONGEST_STEP) > 0 ? elapsed : elapsed.plus(step);
@@ -29,12 +29,12 @@ public record DrainTimer(
         return new DrainTimer(adopt ? nowStored : own, nowStored, runs ? now : null);
     }
 
-    boolean isPast(Duration limit) {
+    public boolean isPast(Duration limit) {
         return elapsed.compareTo(limit) >= 0;
     }
 
     /** Coarse, so that the timer alone seldom causes a write. */
-    long secondsToStore() {
+    public long secondsToStore() {
         return elapsed.toSeconds() / STORED_EVERY_SECONDS * STORED_EVERY_SECONDS;
     }
 }

@@ -1,4 +1,4 @@
-package dev.careen.maintenance.step;
+package dev.careen.maintenance.memory;
 
 import dev.careen.plan.result.Plan;
 import java.time.Instant;

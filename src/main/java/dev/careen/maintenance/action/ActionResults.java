@@ -1,4 +1,4 @@
-package dev.careen.maintenance.step;
+package dev.careen.maintenance.action;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -54,16 +54,16 @@ public record ActionResults(Map<Key, Action> done, Map<Key, Failure> failures) {
         return done.entrySet().stream().anyMatch(each -> !each.getValue().equals(earlier.done.get(each.getKey())));
     }
 
-    boolean succeeded(Class<? extends Action> type, String target) {
+    public boolean succeeded(Class<? extends Action> type, String target) {
         return done.containsKey(new Key(type, target));
     }
 
-    Optional<Failure> failure(Class<? extends Action> type, String target) {
+    public Optional<Failure> failure(Class<? extends Action> type, String target) {
         return Optional.ofNullable(failures.get(new Key(type, target)))
                 .filter(failure -> !failure.message().isEmpty());
     }
 
-    boolean isDue(Action action, Instant now) {
+    public boolean isDue(Action action, Instant now) {
         Failure failure = failures.get(Key.of(action));
         return failure == null || !now.isBefore(failure.retryAt());
     }

@@ -1,4 +1,4 @@
-package dev.careen.maintenance.step;
+package dev.careen.maintenance.action;
 
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.model.pod.Pod;
