@@ -46,8 +46,8 @@ class RunbookPassTest {
         });
     }
 
-    private static UnaryOperator<TestCluster> pinnedJob() {
-        return c -> c.workload(Workload.JOBS, "theirs", "a", "{}", "spec: {nodeName: a}");
+    private static TestCluster withPinnedJob(TestCluster cluster) {
+        return cluster.workload(Workload.JOBS, "theirs", "a", "{}", "spec: {nodeName: a}");
     }
 
     @TestFactory
@@ -148,7 +148,7 @@ class RunbookPassTest {
                 row(
                         "another's pinned Job stays, and is waited for",
                         JOB,
-                        r -> r.given(pinnedJob()),
+                        r -> r.given(RunbookPassTest::withPinnedJob),
                         DRAIN,
                         "waits for Pod shop/theirs-0 to end"));
     }
