@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -12,6 +13,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** The strategic merge patches with which a kubelet would report on a pod. */
 final class PodStatus {
     private static final AtomicInteger ADDRESSES = new AtomicInteger();
+
+    /** A test and the kubelet may both report on a new pod, and the API server refuses a second address. */
+    private static final Map<String, String> ADDRESS_BY_UID = new ConcurrentHashMap<>();
 
     private PodStatus() {}
 
@@ -29,7 +33,7 @@ final class PodStatus {
         ObjectNode patch = Json.object(Map.of("metadata", Map.of("uid", Pods.uid(pod))));
         ObjectNode status = patch.putObject("status").put("phase", phase);
         if (!pod.path("status").has("podIP")) {
-            String address = nextAddress();
+            String address = ADDRESS_BY_UID.computeIfAbsent(Pods.uid(pod), any -> nextAddress());
             status.put("startTime", now()).put("podIP", address);
             status.putArray("podIPs").addObject().put("ip", address);
         }
