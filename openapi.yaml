@@ -1444,6 +1444,10 @@ components:
         keep: 1
         olderThan: 0s
       properties:
+        customOwners:
+          type: boolean
+          default: false
+          description: Also take finished pods that a custom resource owns
         keep:
           type: integer
           format: int32
@@ -1942,7 +1946,7 @@ components:
           type: string
         reason:
           type: string
-          description: "Why it failed, or the fields that Careen does not implement"
+          description: Why it failed
         state:
           type: string
           enum:
@@ -2209,6 +2213,11 @@ components:
           type: integer
           format: int32
           description: "How many more could be collected now, the failed ones included"
+        spared:
+          type: integer
+          format: int32
+          description: "How many finished pods are old enough, but were left because\
+            \ a custom resource owns them"
     PodCounts:
       type: object
       description: Both are 0 once a released node is back
