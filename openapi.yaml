@@ -117,17 +117,10 @@ paths:
       - Nodes
   /api/v1/drainability:
     get:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: listDrainability
       parameters:
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
-        required: false
-        schema:
-          type: boolean
-          default: false
       - in: query
         name: limit
         schema:
@@ -939,7 +932,8 @@ paths:
       - Nodes
   /api/v1/nodes/{name}/plan:
     get:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: planNode
       parameters:
       - example: node-2
@@ -948,14 +942,6 @@ paths:
         required: true
         schema:
           type: string
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
-        required: false
-        schema:
-          type: boolean
-          default: false
       responses:
         "200":
           content:
@@ -1013,17 +999,9 @@ paths:
       - Nodes
   /api/v1/plans:
     post:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: createPlan
-      parameters:
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
-        required: false
-        schema:
-          type: boolean
-          default: false
       requestBody:
         content:
           application/json:
@@ -1322,7 +1300,8 @@ paths:
       - Nodes
   /api/v1/what-if:
     post:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: askWhatIf
       parameters:
       - description: "In text, also show accepted and handled findings, and the full\

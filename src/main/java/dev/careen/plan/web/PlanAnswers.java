@@ -12,7 +12,8 @@ import org.springframework.http.ResponseEntity;
 
 /** What the routes that simulate have in common: who may ask, and the choice of text or JSON. */
 public final class PlanAnswers {
-    public static final String AS_TEXT = "`Accept: text/plain` gives a summary by cause, for the terminal.";
+    public static final String AS_TEXT =
+            "With `Accept: text/plain` the answer is a summary for people, and `?details=true` adds what it folds away.";
     public static final String DETAILS = "In text, also show accepted and handled findings, and the full lists";
     public static final String HOW_TO_ASK = "?details=true";
 

@@ -26,6 +26,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
+/** The document names {@code details} only in words: as a parameter it would change the methods of generated clients. */
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "Plans")
@@ -44,7 +45,7 @@ class PlanRestController {
     ResponseEntity<Plan> createPlan(
             Caller caller,
             @RequestBody DrainSpec body,
-            @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
+            @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
         DrainOptions options = DrainOptions.of(body);
@@ -57,7 +58,7 @@ class PlanRestController {
     ResponseEntity<Plan> planNode(
             Caller caller,
             @PathVariable @Parameter(example = "node-2") String name,
-            @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
+            @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
         return answer(
@@ -71,7 +72,7 @@ class PlanRestController {
     ResponseEntity<Page<NodeCheck.Drainability>> listDrainability(
             Caller caller,
             Paging paging,
-            @RequestParam(defaultValue = "false") @Parameter(description = PlanAnswers.DETAILS) boolean details,
+            @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
         Planner unprobed = planners.current();
