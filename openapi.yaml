@@ -117,20 +117,13 @@ paths:
       - Nodes
   /api/v1/drainability:
     get:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: listDrainability
       parameters:
       - description: "In JSON, also give each node's blockers and warnings"
         in: query
         name: findings
-        required: false
-        schema:
-          type: boolean
-          default: false
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
         required: false
         schema:
           type: boolean
@@ -946,7 +939,8 @@ paths:
       - Nodes
   /api/v1/nodes/{name}/plan:
     get:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: planNode
       parameters:
       - example: node-2
@@ -955,14 +949,6 @@ paths:
         required: true
         schema:
           type: string
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
-        required: false
-        schema:
-          type: boolean
-          default: false
       responses:
         "200":
           content:
@@ -1020,17 +1006,9 @@ paths:
       - Nodes
   /api/v1/plans:
     post:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: createPlan
-      parameters:
-      - description: "In text, also show accepted and handled findings, and the full\
-          \ lists"
-        in: query
-        name: details
-        required: false
-        schema:
-          type: boolean
-          default: false
       requestBody:
         content:
           application/json:
@@ -1329,7 +1307,8 @@ paths:
       - Nodes
   /api/v1/what-if:
     post:
-      description: "`Accept: text/plain` gives a summary by cause, for the terminal."
+      description: "With `Accept: text/plain` the answer is a summary for people,\
+        \ and `?details=true` adds what it folds away."
       operationId: askWhatIf
       parameters:
       - description: "In text, also show accepted and handled findings, and the full\
