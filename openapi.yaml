@@ -118,16 +118,10 @@ paths:
   /api/v1/drainability:
     get:
       description: "With `Accept: text/plain` the answer is a summary for people,\
-        \ and `?details=true` adds what it folds away."
+        \ and `?details=true` adds what it folds away. In JSON, `?findings=true` adds\
+        \ each node's blockers and warnings."
       operationId: listDrainability
       parameters:
-      - description: "In JSON, also give each node's blockers and warnings"
-        in: query
-        name: findings
-        required: false
-        schema:
-          type: boolean
-          default: false
       - in: query
         name: limit
         schema:

@@ -68,13 +68,13 @@ class PlanRestController {
     }
 
     @GetMapping("/drainability")
-    @Operation(summary = "Give every node's verdict, as if it alone were drained", description = PlanAnswers.AS_TEXT)
+    @Operation(
+            summary = "Give every node's verdict, as if it alone were drained",
+            description = PlanAnswers.AS_TEXT + " In JSON, `?findings=true` adds each node's blockers and warnings.")
     ResponseEntity<Page<DrainabilityInfo>> listDrainability(
             Caller caller,
             Paging paging,
-            @RequestParam(defaultValue = "false")
-                    @Parameter(description = "In JSON, also give each node's blockers and warnings")
-                    boolean findings,
+            @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean findings,
             @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
