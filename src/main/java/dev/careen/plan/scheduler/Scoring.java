@@ -6,23 +6,27 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.scheduler.filter.InterPodAffinity;
 import dev.careen.plan.scheduler.resources.NodeResources;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
 
 /**
  * The default scheduler's scores, as far as they are known without the pod's preferences: LeastAllocated,
- * BalancedAllocation, and the spreading of an owner's pods over nodes and zones.
+ * BalancedAllocation, the spreading of an owner's pods over nodes and zones, and the pull of pods that require this one.
  */
 final class Scoring {
     /** Stands for the scheduler's rounding and its random choice among equals. */
     private static final double JITTER = 3;
 
     private static final int SPREAD_WEIGHT = 2;
+
+    private static final int AFFINITY_WEIGHT = 2;
 
     private Scoring() {}
 
@@ -34,6 +38,10 @@ final class Scoring {
         long[] crowding = crowding(pod, candidates, cluster);
         long most = Arrays.stream(crowding).max().orElse(0);
         long least = Arrays.stream(crowding).min().orElse(0);
+        long[] pull = candidates.stream()
+                .mapToLong(InterPodAffinity.pullOn(pod, cluster))
+                .toArray();
+        LongSummaryStatistics pulls = Arrays.stream(pull).summaryStatistics();
         Node best = candidates.get(0);
         double highest = Double.NEGATIVE_INFINITY;
         for (int i = 0; i < candidates.size(); i++) {
@@ -46,6 +54,10 @@ final class Scoring {
             double score = 100 * (1 - (cpu + memory) / 2)
                     + 100 * (1 - Math.abs(cpu - memory) / 2)
                     + 100 * SPREAD_WEIGHT * spread
+                    + 100.0
+                            * AFFINITY_WEIGHT
+                            * (pull[i] - pulls.getMin())
+                            / Math.max(1, pulls.getMax() - pulls.getMin())
                     + JITTER * dice.nextDouble();
             if (score > highest) {
                 highest = score;

@@ -43,6 +43,15 @@ class SimulationTest {
                                 .budget("web", "maxUnavailable: 1", 2, 1, 2),
                         "B:NO_PLACE",
                         "pod affinity"),
+                row(
+                        "a pod is drawn to those that require it, and takes the room that another needs",
+                        s -> s.zones("one", "one", "one")
+                                .pod("follower", 'b', cpu("1"), RULE.formatted("podAffinity", Node.HOSTNAME, ""))
+                                .pod("filler", 'c', cpu("500m"))
+                                .web("a", cpu("2"))
+                                .deployment(
+                                        "side", "a", cpu("1500m"), RULE.formatted("podAffinity", Node.HOSTNAME, "")),
+                        "B:NO_PLACE"),
                 row("one cause, one finding", crowded, "B:NO_PLACE"),
                 asked(
                         "accepting it shows the deadlock",

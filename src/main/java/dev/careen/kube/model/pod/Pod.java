@@ -43,11 +43,16 @@ public record Pod(
     public static final Index<Pod> BY_OWNER =
             Index.by(pod -> pod.owner().map(OwnerReference::uid).orElse(""));
     /** Pods that carry a mark of Careen's, by the maintenance that left it. */
+    /** The pods that require others near them, by their namespace. */
+    public static final Index<Pod> WITH_AFFINITY =
+            Index.by(pod -> pod.spec().placement().affinity().isEmpty() ? "" : pod.namespace());
+
     public static final Index<Pod> BY_MAINTENANCE = Index.by(Pod::markedBy);
 
     public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
             .indexed(BY_NODE)
             .indexed(BY_OWNER)
+            .indexed(WITH_AFFINITY)
             .indexed(PodLabelIndexes.ALIKE)
             .indexed(PodLabelIndexes.AVOIDING)
             .indexed(BY_MAINTENANCE)

@@ -7,6 +7,7 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodAffinityTerm;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.rules.DrainContext;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Required pod affinity and anti-affinity: the pod's own, and that of the pods already running. */
@@ -57,6 +59,27 @@ public final class InterPodAffinity {
                 attraction(pod, cluster),
                 avoidedBy(pod, cluster).refusing("are ruled out by its pod anti-affinity"),
                 avoiding(pod, cluster).refusing("are ruled out by another pod's anti-affinity"));
+    }
+
+    /** How many terms of running pods ask for this pod near each node. The scheduler scores a node by that. */
+    public static ToLongFunction<Node> pullOn(Pod pod, Snapshot cluster) {
+        Table<Pod> pods = cluster.of(Pod.KIND);
+        Map<Map.Entry<String, String>, Long> byDomain = new HashMap<>();
+        pods.keys(Pod.WITH_AFFINITY).stream()
+                .flatMap(namespace -> pods.by(Pod.WITH_AFFINITY, namespace).stream())
+                .filter(other -> !other.isTerminal())
+                .forEach(other -> other.spec().placement().affinity().stream()
+                        .filter(term -> matches(term, other, pod, cluster))
+                        .forEach(term -> cluster.of(Node.KIND)
+                                .find(other.node())
+                                .map(node -> node.meta().labels().get(term.topologyKey()))
+                                .ifPresent(
+                                        value -> byDomain.merge(Map.entry(term.topologyKey(), value), 1L, Long::sum))));
+        return node -> byDomain.isEmpty()
+                ? 0
+                : node.meta().labels().entrySet().stream()
+                        .mapToLong(label -> byDomain.getOrDefault(label, 0L))
+                        .sum();
     }
 
     /** Only a pod that matches every term counts. The first of a group may satisfy itself. */
