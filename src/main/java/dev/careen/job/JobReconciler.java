@@ -9,7 +9,6 @@ import dev.careen.kube.cache.ClusterView;
 import dev.careen.kube.cache.Listener;
 import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.reconcile.Events;
 import dev.careen.reconcile.Leadership;
 import dev.careen.reconcile.Leases;
 import dev.careen.reconcile.Loop;
@@ -35,7 +34,6 @@ final class JobReconciler implements Reconciler {
     private final ClusterView view;
     private final JobCalls calls;
     private final StepRunner runner;
-    private final Events events;
     private final Clock clock;
     private final Leadership leadership;
     private final Map<String, JobMemory> memories = new ConcurrentHashMap<>();
@@ -47,13 +45,11 @@ final class JobReconciler implements Reconciler {
             Loops loops,
             JobCalls calls,
             StepRunner runner,
-            Events events,
             Clock clock) {
         this.settings = settings;
         this.view = view;
         this.calls = calls;
         this.runner = runner;
-        this.events = events;
         this.clock = clock;
         this.leadership = settings.enabled() ? leases.electFor("careen-jobs") : () -> false;
         if (settings.enabled()) {

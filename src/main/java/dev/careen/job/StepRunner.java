@@ -1,9 +1,9 @@
 package dev.careen.job;
 
 import dev.careen.job.model.Conditions;
+import dev.careen.job.model.IndexRetries;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
-import dev.careen.job.model.Retries;
 import dev.careen.job.step.Step;
 import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.client.ParallelCalls;
@@ -58,7 +58,7 @@ final class StepRunner {
     }
 
     /** In batches of 1, 2, 4 and so on, so that a quota or a webhook that refuses every pod is asked only once. */
-    private void create(Job job, List<Integer> indexes, Retries retries, Leadership leadership) {
+    private void create(Job job, List<Integer> indexes, IndexRetries retries, Leadership leadership) {
         try {
             for (int from = 0; from < indexes.size() && leadership.holds(); from = 2 * from + 1) {
                 parallel.forEach(

@@ -30,7 +30,8 @@ public record PodCounts(
      * @param complete whether it takes in every pod that has ended, but for those that {@code retries} holds
      * @param heldFailures how many of those will count as failures
      */
-    public record Next(PodCounts tally, List<JobPod> released, boolean complete, Retries retries, int heldFailures) {}
+    public record Next(
+            PodCounts tally, List<JobPod> released, boolean complete, IndexRetries retries, int heldFailures) {}
 
     public int successes() {
         return succeeded + pendingSucceeded.size();
@@ -61,7 +62,8 @@ public record PodCounts(
                 pod -> pod.fateIn(job) == JobPod.Fate.SUCCEEDED && !lost.contains(pod.index()));
         Indexes failedIndexes =
                 adding(lost, job, tracked, pod -> pod.failsIndexOf(job) && !indexes.contains(pod.index()));
-        Retries retries = Retries.of(job, tracked, index -> indexes.contains(index) || failedIndexes.contains(index));
+        IndexRetries retries =
+                IndexRetries.of(job, tracked, index -> indexes.contains(index) || failedIndexes.contains(index));
         List<JobPod> released = new ArrayList<>();
         boolean complete = true;
         int heldFailures = 0;

@@ -1,8 +1,8 @@
 package dev.careen.job.step;
 
+import dev.careen.job.model.IndexRetries;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
-import dev.careen.job.model.Retries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -45,7 +45,7 @@ public record Backoff(Duration first, Instant lastSuccess, Map<String, Instant> 
     }
 
     /** No pod is created before this. Under a limit for each index, only that index's failures delay it. */
-    Instant until(Job job, Retries retries, int index, Instant now) {
+    Instant until(Job job, IndexRetries retries, int index, Instant now) {
         if (job.backoffLimitPerIndex() == null) {
             return failures.isEmpty()
                     ? Instant.MIN

@@ -7,11 +7,11 @@ import static dev.careen.job.model.Conditions.SUSPENDED;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.job.model.Conditions;
+import dev.careen.job.model.IndexRetries;
 import dev.careen.job.model.Job;
 import dev.careen.job.model.JobPod;
 import dev.careen.job.model.JobStatus;
 import dev.careen.job.model.PodCounts;
-import dev.careen.job.model.Retries;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -38,7 +38,7 @@ public record Step(
         List<JobPod> discard,
         List<JobPod> stop,
         List<Integer> create,
-        Retries retries,
+        IndexRetries retries,
         Optional<Instant> lookAgain) {
 
     /** For a Job that is not over. */
@@ -98,7 +98,7 @@ public record Step(
         Conditions conditions = job.status().conditions();
         return conditions.verdict().isPresent()
                 ? conditions
-                : Verdict.of(job, pods, counted, started, now)
+                : JobVerdict.of(job, pods, counted, started, now)
                         .map(verdict -> conditions.with(verdict.type(), true, verdict.reason(), verdict.message(), now))
                         .orElse(conditions);
     }

@@ -14,68 +14,68 @@ import java.util.List;
 import java.util.Optional;
 
 /** How a Job will end, with the built-in controller's reasons and messages. Failure outranks success. */
-record Verdict(String type, String reason, String message) {
-    static Optional<Verdict> of(
+record JobVerdict(String type, String reason, String message) {
+    static Optional<JobVerdict> of(
             Job job, Collection<JobPod> pods, PodCounts.Next counted, Instant started, Instant now) {
         List<JobPod> active = pods.stream().filter(JobPod::isActive).toList();
         return byFailurePolicy(job, pods)
                 .or(() -> byBackoffLimit(job, counted, active))
                 .or(() -> job.expiry(started)
                         .filter(expiry -> !now.isBefore(expiry))
-                        .map(any -> new Verdict(
+                        .map(any -> new JobVerdict(
                                 FAILING, "DeadlineExceeded", "Job was active longer than specified deadline")))
                 .or(() -> byFailedIndexes(job, counted.tally()))
                 .or(() -> bySuccessPolicy(job, counted.tally()))
                 .or(() -> byCompletions(job, counted, active));
     }
 
-    private static Optional<Verdict> byFailurePolicy(Job job, Collection<JobPod> pods) {
+    private static Optional<JobVerdict> byFailurePolicy(Job job, Collection<JobPod> pods) {
         return pods.stream()
                 .filter(pod -> pod.tracked() && pod.fateIn(job) == JobPod.Fate.FAILED)
                 .map(job.failurePolicy()::on)
                 .filter(match -> match.action() == FailurePolicy.Action.FailJob)
                 .findFirst()
-                .map(match -> new Verdict(FAILING, "PodFailurePolicy", match.message()));
+                .map(match -> new JobVerdict(FAILING, "PodFailurePolicy", match.message()));
     }
 
-    private static Optional<Verdict> byBackoffLimit(Job job, PodCounts.Next counted, List<JobPod> active) {
+    private static Optional<JobVerdict> byBackoffLimit(Job job, PodCounts.Next counted, List<JobPod> active) {
         int restarts = job.restartsInPlace()
                 ? active.stream().mapToInt(JobPod::restarts).sum()
                 : 0;
         return when(
                 counted.tally().failures() + counted.heldFailures() > job.backoffLimit()
                         || restarts >= Math.max(job.backoffLimit(), 1),
-                new Verdict(FAILING, "BackoffLimitExceeded", "Job has reached the specified backoff limit"));
+                new JobVerdict(FAILING, "BackoffLimitExceeded", "Job has reached the specified backoff limit"));
     }
 
-    private static Optional<Verdict> byFailedIndexes(Job job, PodCounts tally) {
+    private static Optional<JobVerdict> byFailedIndexes(Job job, PodCounts tally) {
         int failed = tally.failedIndexes().size();
         return when(
                         failed > requireNonNullElse(job.maxFailedIndexes(), Integer.MAX_VALUE),
-                        new Verdict(
+                        new JobVerdict(
                                 FAILING,
                                 "MaxFailedIndexesExceeded",
                                 "Job has exceeded the specified maximal number of failed indexes"))
                 .or(() -> when(
                         failed > 0 && failed + tally.indexes().size() >= job.indexLimit(),
-                        new Verdict(FAILING, "FailedIndexes", "Job has failed indexes")));
+                        new JobVerdict(FAILING, "FailedIndexes", "Job has failed indexes")));
     }
 
-    private static Optional<Verdict> bySuccessPolicy(Job job, PodCounts tally) {
+    private static Optional<JobVerdict> bySuccessPolicy(Job job, PodCounts tally) {
         return job.successPolicy().firstMetBy(tally.indexes(), job.indexLimit()).stream()
-                .mapToObj(rule -> new Verdict(SUCCEEDING, "SuccessPolicy", "Matched rules at index " + rule))
+                .mapToObj(rule -> new JobVerdict(SUCCEEDING, "SuccessPolicy", "Matched rules at index " + rule))
                 .findFirst();
     }
 
-    private static Optional<Verdict> byCompletions(Job job, PodCounts.Next counted, List<JobPod> active) {
+    private static Optional<JobVerdict> byCompletions(Job job, PodCounts.Next counted, List<JobPod> active) {
         return when(
                 counted.complete()
                         && active.isEmpty()
                         && counted.tally().successes() >= requireNonNullElse(job.completions(), 1),
-                new Verdict(SUCCEEDING, "CompletionsReached", "Reached expected number of succeeded pods"));
+                new JobVerdict(SUCCEEDING, "CompletionsReached", "Reached expected number of succeeded pods"));
     }
 
-    private static Optional<Verdict> when(boolean holds, Verdict verdict) {
+    private static Optional<JobVerdict> when(boolean holds, JobVerdict verdict) {
         return holds ? Optional.of(verdict) : Optional.empty();
     }
 }

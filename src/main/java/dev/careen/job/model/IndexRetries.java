@@ -15,13 +15,13 @@ import java.util.function.IntPredicate;
  * The indexes that are due another pod, under {@code backoffLimitPerIndex}. Only its last pod knows how often an index has
  * failed, so that pod keeps its finalizer, and is not counted, until the next one exists.
  */
-public record Retries(Map<Integer, Retry> byIndex) {
-    static final Retries NONE = new Retries(Map.of());
+public record IndexRetries(Map<Integer, Retry> byIndex) {
+    static final IndexRetries NONE = new IndexRetries(Map.of());
 
     /** {@code tries} is what the next pod is told. */
     public record Retry(JobPod last, JobPod.Fate fate, Tries tries) {}
 
-    static Retries of(Job job, Collection<JobPod> tracked, IntPredicate isSettled) {
+    static IndexRetries of(Job job, Collection<JobPod> tracked, IntPredicate isSettled) {
         if (job.backoffLimitPerIndex() == null
                 || job.status().conditions().verdict().isPresent()) {
             return NONE;
@@ -30,7 +30,7 @@ public record Retries(Map<Integer, Retry> byIndex) {
                 .filter(pod -> pod.fateIn(job) == JobPod.Fate.OPEN)
                 .map(JobPod::index)
                 .collect(toSet());
-        return new Retries(tracked.stream()
+        return new IndexRetries(tracked.stream()
                 .filter(pod ->
                         job.hasIndex(pod.index()) && !running.contains(pod.index()) && !isSettled.test(pod.index()))
                 .map(pod -> new Retry(pod, pod.fateIn(job), pod.tries().after(pod.fateIn(job))))
