@@ -18,6 +18,10 @@ features:
   # giving a surged pod its owner back.
   surge:
     enabled: true
+  # With surge. Takes labels off a surged pod and puts them back, and charges its budget one disruption. Admission
+  # policies confine both.
+  connectionDrain:
+    enabled: true
   # Asks admission about each replacement and eviction of a plan. An admission policy confines that to dry runs.
   probes:
     enabled: true

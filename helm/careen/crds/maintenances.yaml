@@ -51,6 +51,7 @@ spec:
                     (has(self.onFailure) ? has(oldSelf.onFailure) && self.onFailure == oldSelf.onFailure : !has(oldSelf.onFailure)) &&
                     (has(self.deleteAfter) ? has(oldSelf.deleteAfter) && self.deleteAfter == oldSelf.deleteAfter : !has(oldSelf.deleteAfter)) &&
                     (has(self.surge) ? has(oldSelf.surge) && self.surge == oldSelf.surge : !has(oldSelf.surge)) &&
+                    (has(self.connectionDrain) ? has(oldSelf.connectionDrain) && self.connectionDrain == oldSelf.connectionDrain : !has(oldSelf.connectionDrain)) &&
                     (has(self.waitForReplacements) ? has(oldSelf.waitForReplacements) && self.waitForReplacements == oldSelf.waitForReplacements : !has(oldSelf.waitForReplacements)) &&
                     (has(self.oneZoneAtATime) ? has(oldSelf.oneZoneAtATime) && self.oneZoneAtATime == oldSelf.oneZoneAtATime : !has(oldSelf.oneZoneAtATime)) &&
                     (has(self.runbook) ? has(oldSelf.runbook) && self.runbook == oldSelf.runbook : !has(oldSelf.runbook))
@@ -59,6 +60,8 @@ spec:
                     stuckAfter, expireAfter, approvals and retries may change
                 - rule: "!has(self.runbook) || !has(self.releaseAfterReboot) || !self.releaseAfterReboot"
                   message: releaseAfterReboot is for a maintenance without a runbook
+                - rule: "!has(self.connectionDrain) || (has(self.surge) && self.surge)"
+                  message: connectionDrain needs surge
                 - rule: has(self.released) || !has(oldSelf.released)
                   message: released only grows
               properties:
@@ -88,7 +91,7 @@ spec:
                            PRIORITY_CLASS_MISSING, WEBHOOK_DOWN, WEBHOOK_LAST_BACKEND, WEBHOOK_BYPASSED, SERVICE_OUTAGE,
                            JOB_INTERRUPTED, UNMODELLED, SURGE_NOT_POSSIBLE, AWAITS_COMPLETION, NODE_HELD, ADMISSION_REFUSES,
                            REFERENCE_MISSING, REPLACEMENT_UNHEALTHY, DATA_LOSS, QUORUM_AT_RISK, OUTLASTS_TIMEOUT,
-                           FORCE_DELETE]
+                           FORCE_DELETE, DROPS_REQUESTS]
                 exceptions:
                   description: Findings that shall not block in one namespace, or for one workload in it.
                   type: array
@@ -126,6 +129,11 @@ spec:
                 surge:
                   description: Start the replacement first where eviction would be refused or cause an outage.
                   type: boolean
+                connectionDrain:
+                  description: How long a Deployment's pod keeps running after its Services have let it go. It needs surge.
+                  type: string
+                  maxLength: 32
+                  pattern: '^(\d{1,9}(\.\d{1,9})?(ms|s|m|h))+$'
                 waitForReplacements:
                   description: A node is Drained only when its workloads are available elsewhere. True by default.
                   type: boolean

@@ -107,3 +107,10 @@ spec:
   policyName: {{ last . }}
   validationActions: [Deny]
 {{- end }}
+
+{{/* Not empty if connectionDrain is on, with the features that it builds on. */}}
+{{- define "careen.drainsConnections" -}}
+{{- with .Values.features }}
+{{- if and .drain.enabled .surge.enabled (dig "connectionDrain" "enabled" false .) }}true{{ end }}
+{{- end }}
+{{- end }}

@@ -58,6 +58,12 @@ surge:
   - {apiGroups: [""], resources: [pods], verbs: [patch]}
 {{- end }}
 
+{{- if include "careen.drainsConnections" . }}
+connection-drain:
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets/status], verbs: [get, patch]}
+{{- end }}
+
 {{- if dig "runbooks" "enabled" false $features }}
 runbooks:
   - {apiGroups: [careen.dev], resources: [runbooks], verbs: [get]}

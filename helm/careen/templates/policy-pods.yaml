@@ -22,14 +22,29 @@ spec:
     - {name: oldFinalizers, expression: "oldObject.metadata.?finalizers.orValue([])"}
     - {name: owners, expression: "object.metadata.?ownerReferences.orValue([])"}
     - {name: oldOwners, expression: "oldObject.metadata.?ownerReferences.orValue([])"}
+    - {name: withdrawn, expression: "variables.annotations[?'careen.dev/withdrawn'].orValue('').split(',')"}
+    - {name: oldWithdrawn, expression: "variables.oldAnnotations[?'careen.dev/withdrawn'].orValue('').split(',')"}
+    - name: surged
+      expression: >-
+        'careen.dev/surge' in variables.oldAnnotations && !('pod-template-hash' in variables.oldLabels)
   validations:
     - expression: object.spec == oldObject.spec
       message: Careen may not change a pod's spec
       reason: Forbidden
     - expression: >-
         [variables.labels, variables.oldLabels].all(labels, labels.all(key,
-          key == 'pod-template-hash' || variables.labels[?key] == variables.oldLabels[?key]))
-      message: Careen may change no label of a pod but pod-template-hash
+          key == 'pod-template-hash' || variables.labels[?key] == variables.oldLabels[?key]
+          {{- if include "careen.drainsConnections" . }}
+          || (variables.surged && !(key in variables.labels) && (key + '=' + labels[key]) in variables.withdrawn)
+          {{- end }}
+          || (variables.surged && !(key in variables.oldLabels) && (key + '=' + labels[key]) in variables.oldWithdrawn)))
+      message: Careen may change no label of a pod but pod-template-hash, and those on record for a surged pod
+      reason: Forbidden
+    # Otherwise Careen could record any label, and then put it "back".
+    - expression: >-
+        variables.withdrawn.all(entry, entry == '' || entry in variables.oldWithdrawn
+          || variables.oldLabels.exists(key, entry == key + '=' + variables.oldLabels[key]))
+      message: Careen may record as withdrawn only a label that the pod has
       reason: Forbidden
     - expression: >-
         [variables.annotations, variables.oldAnnotations].all(annotations, annotations.all(key,

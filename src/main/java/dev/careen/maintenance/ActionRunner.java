@@ -9,6 +9,7 @@ import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.maintenance.step.Action;
 import dev.careen.maintenance.step.ActionResults;
@@ -21,6 +22,7 @@ import dev.careen.util.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,8 @@ final class ActionRunner {
             setFinalizers(maintenance, write.finalizers(), api);
         } else if (action instanceof Action.PatchPod write) {
             patch(Pod.KIND, write.pod().address(), write.patch(), api);
+        } else if (action instanceof Action.WithdrawPod write) {
+            withdraw(write, api);
         } else if (action instanceof Action.ReturnPod write) {
             patch(Pod.KIND, write.pod().address(), write.patch(), api);
         } else if (action instanceof Action.CreateJob job) {
@@ -133,6 +137,32 @@ final class ActionRunner {
         } else {
             pods.delete((Action.DeletePod) action, maintenance, api);
         }
+    }
+
+    /**
+     * The budget is charged as the eviction API charges it, against the version that was read, so that no eviction can
+     * use the same disruption. The dry run keeps a patch that is refused from using one up.
+     */
+    private void withdraw(Action.WithdrawPod action, KubeApi api) {
+        Pod pod = action.pod();
+        PodDisruptionBudget budget = action.charged();
+        if (budget != null) {
+            api.dryRun(true).mergePatch(pod.address(), action.patch());
+            ObjectNode charge = budget.meta().guardedPatch();
+            charge.withObject("/status")
+                    .put("disruptionsAllowed", budget.allowed() - 1)
+                    .withObject("/disruptedPods")
+                    .put(
+                            pod.name(),
+                            clock.instant().truncatedTo(ChronoUnit.SECONDS).toString());
+            Address status = PodDisruptionBudget.KIND
+                    .resource()
+                    .in(budget.namespace())
+                    .named(budget.name())
+                    .sub("status");
+            patch(PodDisruptionBudget.KIND, status, charge, api);
+        }
+        patch(Pod.KIND, pod.address(), action.patch(), api);
     }
 
     private void setFinalizers(Maintenance maintenance, List<String> finalizers, KubeApi api) {

@@ -25,6 +25,8 @@ class AdmissionPolicyTest {
     private static Installation chart;
     private static Kube service;
     private static String pod;
+    private static String surged;
+    private static String budget;
 
     @BeforeAll
     static void install() throws IOException {
@@ -38,6 +40,17 @@ class AdmissionPolicyTest {
                 finalizers: [batch.kubernetes.io/job-tracking, example.com/hold]
                 """).submit();
         pod = shop.path("pods/web?dryRun=All");
+        shop.pod("surged")
+                .podMetadata("annotations: {careen.dev/surge: old, careen.dev/withdrawn: tier=front}")
+                .submit();
+        surged = shop.path("pods/surged?dryRun=All");
+        shop.apply(
+                "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {minAvailable: 1}}");
+        chart.kube.patch(shop.path("poddisruptionbudgets/web/status"), "status: {disruptionsAllowed: 1}");
+        budget = shop.path("poddisruptionbudgets/web/status?dryRun=All");
+        waitFor(
+                "the policy on budgets",
+                () -> isDenied(service.call("PATCH", budget, "status: {disruptionsAllowed: 2}")));
         waitFor("the policy on pods", () -> isDenied(service.call("PATCH", pod, FINISH_TRACKING)));
         waitFor("the policy on maintenances", () -> isDenied(create("alice", "{}", "deleteAfter: 5m", "?dryRun=All")));
         chart.kube.apply("""
@@ -66,6 +79,7 @@ class AdmissionPolicyTest {
             false | spec: {activeDeadlineSeconds: 1}
             false | metadata: {labels: {app: other}}
             false | metadata: {labels: {added: one}}
+            false | metadata: {labels: {app: null}, annotations: {careen.dev/withdrawn: app=web}}
             false | metadata: {labels: null}
             false | metadata: {annotations: {note: null}}
             false | metadata: {annotations: {careen.dev.example.com/note: added}}
@@ -75,6 +89,30 @@ class AdmissionPolicyTest {
     void theServiceMayChangeOnlyItsOwnMarksOnAPod(boolean allowed, String patch) {
         assertAdmits(allowed, service.call("PATCH", pod, patch));
         assertAdmits(true, chart.kube.call("PATCH", pod, patch));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | metadata: {labels: {app: null}, annotations: {careen.dev/withdrawn: app=surged}}
+            true  | metadata: {labels: {tier: front}, annotations: {careen.dev/withdrawn: null}}
+            false | metadata: {labels: {app: null}}
+            false | metadata: {labels: {app: other}, annotations: {careen.dev/withdrawn: app=surged}}
+            false | metadata: {labels: {tier: back}}
+            false | metadata: {annotations: {careen.dev/withdrawn: role=admin}}
+            """)
+    void aSurgedPodLosesAndRegainsOnlyTheLabelsOnRecord(boolean allowed, String patch) {
+        assertAdmits(allowed, service.call("PATCH", surged, patch));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | status: {disruptionsAllowed: 0, disruptedPods: {web: "2026-01-01T00:00:00Z"}}
+            false | status: {disruptionsAllowed: 0}
+            false | status: {disruptionsAllowed: 2, disruptedPods: {web: "2026-01-01T00:00:00Z"}}
+            false | status: {disruptionsAllowed: 0, disruptedPods: {web: "2026-01-01T00:00:00Z"}, currentHealthy: 9}
+            """)
+    void theServiceMayOnlyUseUpOneDisruption(boolean allowed, String patch) {
+        assertAdmits(allowed, service.call("PATCH", budget, patch));
     }
 
     @Test

@@ -25,6 +25,12 @@ public final class PlanFlags {
             description = "Start a replacement first where eviction would be refused or cause an outage.")
     private boolean surge;
 
+    @Option(
+            names = "--connection-drain",
+            paramLabel = "DURATION",
+            description = "With --surge, keep a pod running this long after its Services have let it go.")
+    private @Nullable String connectionDrain;
+
     @Option(names = "--accept", paramLabel = "CODE", split = ",", description = "Finding codes that shall not block.")
     private List<FindingCode> accept = new ArrayList<>();
 
@@ -91,6 +97,7 @@ public final class PlanFlags {
         codes.addAll(disableEviction ? BUDGET_CODES : List.of());
         return Json.object()
                 .put("surge", surge ? Boolean.TRUE : null)
+                .put("connectionDrain", connectionDrain)
                 .put("deleteAfter", disableEviction ? "0s" : deleteAfter)
                 .put("podSelector", podSelector)
                 .put("gracePeriodSeconds", gracePeriod < 0 ? null : Long.valueOf(gracePeriod))

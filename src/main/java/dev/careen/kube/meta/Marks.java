@@ -20,6 +20,12 @@ public final class Marks {
     /** On a pod that was let go by its ReplicaSet so that its replacement starts first. */
     public static final String SURGE = "careen.dev/surge";
 
+    /** On a surged pod: the labels that were removed so that its Services let it go, as {@code key=value,key=value}. */
+    public static final String WITHDRAWN = "careen.dev/withdrawn";
+
+    /** On a withdrawn pod: when Careen saw that no EndpointSlice lists it. */
+    public static final String UNLISTED_AT = "careen.dev/unlisted-at";
+
     /** On a pod of a Job that Careen runs, just before its eviction. The value is the maintenance's name. */
     public static final String EVICTED_BY = "careen.dev/evicted-by";
 

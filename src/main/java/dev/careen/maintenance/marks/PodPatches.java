@@ -4,7 +4,10 @@ import dev.careen.kube.meta.Marks;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SurgeMark;
+import dev.careen.kube.model.pod.WithdrawalMark;
 import dev.careen.util.Json;
+import java.time.Instant;
+import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The patches that put Careen's marks on a pod, and take them off. */
@@ -16,6 +19,34 @@ public final class PodPatches {
         ObjectNode patch = pod.meta().guardedPatch();
         patch.withObject("/metadata/labels").putNull(Marks.TEMPLATE_HASH);
         patch.withObject("/metadata/annotations").put(Marks.SURGE, Json.write(mark));
+        return patch;
+    }
+
+    /** Without these labels its Services let it go. */
+    public static ObjectNode withdrawn(Pod pod, Map<String, String> labels) {
+        ObjectNode patch = pod.meta().guardedPatch();
+        labels.keySet().forEach(patch.withObject("/metadata/labels")::putNull);
+        patch.withObject("/metadata/annotations")
+                .put(Marks.WITHDRAWN, WithdrawalMark.textOf(labels))
+                .putNull(Marks.UNLISTED_AT);
+        return patch;
+    }
+
+    public static ObjectNode unlistedAt(Pod pod, Instant time) {
+        ObjectNode patch = pod.meta().guardedPatch();
+        patch.withObject("/metadata/annotations").put(Marks.UNLISTED_AT, time.toString());
+        return patch;
+    }
+
+    /** Puts a withdrawn pod back into its Services. A label that someone else has set since is left as it is. */
+    public static ObjectNode rejoined(Pod pod) {
+        ObjectNode patch = pod.meta().guardedPatch();
+        WithdrawalMark.on(pod).ifPresent(mark -> {
+            mark.labels()
+                    .forEach((key, value) -> patch.withObject("/metadata/labels")
+                            .put(key, pod.meta().labels().getOrDefault(key, value)));
+            patch.withObject("/metadata/annotations").putNull(Marks.WITHDRAWN).putNull(Marks.UNLISTED_AT);
+        });
         return patch;
     }
 
@@ -31,7 +62,7 @@ public final class PodPatches {
 
     /** With its label back, a surged pod is adopted by its ReplicaSet. */
     public static ObjectNode unmarked(Pod pod) {
-        ObjectNode patch = pod.meta().guardedPatch();
+        ObjectNode patch = rejoined(pod);
         ObjectNode annotations = patch.withObject("/metadata/annotations").putNull(Marks.EVICTED_BY);
         if (pod.surge() != null) {
             annotations.putNull(Marks.SURGE);

@@ -8,6 +8,12 @@ public record EvictionDecision(Pod pod, Step step, String why) {
     public enum Step {
         EVICT,
         SURGE,
+        /** Take it out of its Services. */
+        WITHDRAW,
+        /** Record that the EndpointSlices have dropped it, which starts its {@code connectionDrain}. */
+        START_CONNECTION_DRAIN,
+        /** For the budget that must allow its withdrawal. */
+        AWAIT_BUDGET,
         /** For something in particular. */
         WAIT,
         /** For the pods of an earlier wave. */

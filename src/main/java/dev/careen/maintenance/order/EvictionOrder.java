@@ -18,7 +18,9 @@ import dev.careen.plan.simulation.Checks;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.plan.surge.SurgeRules;
+import dev.careen.plan.surge.WithdrawalRules;
 import dev.careen.util.Text;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,7 +38,7 @@ import java.util.function.Predicate;
  *   <li>it is left to finish, or is blocked by a finding that nobody accepted;
  *   <li>a webhook that must admit its replacement is down;
  *   <li>it waits for another pod of its workload, by a rule of {@link WorkloadOrder};
- *   <li>it surges, and its replacement is not available yet;
+ *   <li>it surges, and its replacement is not available yet, or its connections are draining by {@link ConnectionDrainOrder};
  *   <li>it is the last backend of a webhook that others still need.
  * </ol>
  *
@@ -155,13 +157,20 @@ public final class EvictionOrder {
 
     private Optional<EvictionDecision> surged(Pod pod, Optional<Replicas> replicas) {
         return Optional.ofNullable(pod.surge())
-                .map(mark -> SurgeRules.isReplaced(pod, mark, context)
-                        ? EvictionDecision.evict(pod)
+                .map(mark -> SurgeRules.isReplaced(pod, mark, context.cluster(), context.now())
+                        ? replaced(pod)
                         : EvictionDecision.waiting(
                                 pod,
                                 "leaves once its replacement is Ready. "
                                         + MissingReplicas.causeOf(replicas.orElseThrow(), context)
                                                 .message()));
+    }
+
+    private EvictionDecision replaced(Pod pod) {
+        Duration wait = options.connectionDrain();
+        return wait == null || going.test(pod)
+                ? EvictionDecision.evict(pod)
+                : ConnectionDrainOrder.next(pod, wait, context);
     }
 
     private Optional<EvictionDecision> surge(Pod pod, Replicas replicas, List<Outage> outages) {
@@ -175,7 +184,9 @@ public final class EvictionOrder {
         // A budget that this very drain has used up will have room again by itself.
         boolean recovers = !planned && pdb.answer() == PdbEvaluation.Answer.EXHAUSTED;
         boolean last = SurgeRules.isLastReadyOfDeployment(pod, context.cluster());
-        boolean helps = last || (!recovers && SurgeRules.helps(pod, pdb, outages, context));
+        boolean helps = last
+                || (!recovers && SurgeRules.helps(pod, pdb, outages, context))
+                || (options.connectionDrain() != null && WithdrawalRules.isPossible(pod, context.cluster()));
         if (!helps || going.test(pod) || (!planned && workloads.isExcused(replicas))) {
             return Optional.empty();
         }

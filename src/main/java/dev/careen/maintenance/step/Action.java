@@ -2,9 +2,11 @@ package dev.careen.maintenance.step;
 
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.maintenance.runbook.kind.StepRequest;
 import dev.careen.plan.probe.ProbeRequest;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -50,6 +52,9 @@ public sealed interface Action {
     }
 
     record PatchPod(Pod pod, ObjectNode patch) implements OnPod {}
+
+    /** Takes a pod out of its Services. A budget that would lose sight of it is first charged one disruption. */
+    record WithdrawPod(Pod pod, ObjectNode patch, @Nullable PodDisruptionBudget charged) implements OnPod {}
 
     /** A surged pod's label and owner reference, in one patch. */
     record ReturnPod(Pod pod, ObjectNode patch) implements OnPod {}

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.marks.PodPatches;
 import dev.careen.maintenance.model.EvictionAttempt;
 import dev.careen.maintenance.model.MaintenanceStatus;
@@ -14,6 +15,8 @@ import dev.careen.plan.result.Wait;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.surge.SurgeRules;
+import dev.careen.plan.surge.Withdrawal;
+import dev.careen.plan.surge.WithdrawalRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,14 +34,18 @@ final class EvictionStep {
         List<MaintenanceStatus.Deletion> deletions = new ArrayList<>();
         for (EvictionDecision decision : decisions) {
             Pod pod = decision.pod();
+            boolean evicts = decision.step() == EvictionDecision.Step.EVICT
+                    || (pastDeleteAfter && decision.step() == EvictionDecision.Step.AWAIT_BUDGET);
             if (decision.step() == EvictionDecision.Step.SURGE) {
                 actions.add(new Action.PatchPod(
                         pod,
                         PodPatches.surge(
                                 pod, SurgeRules.markFor(pod, input.maintenance().name(), context))));
-            } else if (decision.step() == EvictionDecision.Step.EVICT
-                    && pastDeleteAfter
-                    && onlyDeletionIsLeft(input, pod)) {
+            } else if (decision.step() == EvictionDecision.Step.WITHDRAW) {
+                withdrawal(pod, input.cluster()).ifPresent(actions::add);
+            } else if (decision.step() == EvictionDecision.Step.START_CONNECTION_DRAIN) {
+                actions.add(new Action.PatchPod(pod, PodPatches.unlistedAt(pod, input.now())));
+            } else if (evicts && pastDeleteAfter && onlyDeletionIsLeft(input, pod)) {
                 // A dry run comes first, so that the status records only deletions that will happen.
                 var deletion =
                         new MaintenanceStatus.Deletion(pod.node(), pod.meta().key(), pod.uid());
@@ -48,7 +55,7 @@ final class EvictionStep {
                 } else {
                     actions.add(new Action.DeletePod(pod, !recorded));
                 }
-            } else if (decision.step() == EvictionDecision.Step.EVICT) {
+            } else if (evicts) {
                 actions.add(new Action.Evict(pod, false));
             }
         }
@@ -60,6 +67,16 @@ final class EvictionStep {
                         new EvictionDecision(decision.pod(), decision.step(), explain(input, decision)).asWait())
                 .toList();
         return new Result(actions, waits, deletions);
+    }
+
+    private static Optional<Action> withdrawal(Pod pod, Snapshot cluster) {
+        return WithdrawalRules.of(pod, cluster) instanceof Withdrawal.Possible possible
+                ? Optional.of(new Action.WithdrawPod(
+                        pod,
+                        PodPatches.withdrawn(pod, possible.labels()),
+                        WithdrawalRules.budgetToCharge(pod, possible.labels(), cluster)
+                                .orElse(null)))
+                : Optional.empty();
     }
 
     private static boolean onlyDeletionIsLeft(PassInput input, Pod pod) {
@@ -75,7 +92,13 @@ final class EvictionStep {
                         .failure(Action.PatchPod.class, uid)
                         .map(failure -> "cannot surge: " + failure.message())
                         .orElse(decision.why());
-            case EVICT ->
+            case WITHDRAW, START_CONNECTION_DRAIN ->
+                input.results()
+                        .failure(Action.WithdrawPod.class, uid)
+                        .or(() -> input.results().failure(Action.PatchPod.class, uid))
+                        .map(failure -> "cannot have its connections drained: Careen " + failure.message())
+                        .orElse(decision.why());
+            case EVICT, AWAIT_BUDGET ->
                 input.results()
                         .failure(Action.DeletePod.class, uid)
                         .map(failure -> "is past deleteAfter, but Careen " + failure.message())

@@ -20,6 +20,7 @@ import dev.careen.plan.result.Wait;
 import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeRules;
+import dev.careen.plan.surge.WithdrawalRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -115,9 +116,15 @@ final class MarkReconciler {
         Set<String> draining = input.maintenance().draining().collect(toSet());
         input.cluster().of(Pod.KIND).by(Pod.BY_MAINTENANCE, marks.maintenance).stream()
                 .filter(pod -> !pod.meta().isTerminating())
-                .filter(pod -> !draining.contains(pod.node())
-                        || (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), input.cluster())))
-                .forEach(marks::unmark);
+                .forEach(pod -> {
+                    if (!draining.contains(pod.node())
+                            || (pod.surge() != null && SurgeRules.isUnwanted(pod, pod.surge(), input.cluster()))) {
+                        marks.unmark(pod);
+                    } else if (!input.isEvictionUnderWay(pod)
+                            && WithdrawalRules.mustRejoin(pod, input.cluster(), input.now())) {
+                        marks.rejoin(pod);
+                    }
+                });
         return new Result(marks.actions, marks.trouble, marks.queueTainted, marks.settled);
     }
 
@@ -192,6 +199,14 @@ final class MarkReconciler {
         } else {
             actions.add(new Action.PatchPod(pod, PodPatches.unmarked(pod)));
         }
+    }
+
+    /** This is an undo, so it also happens while the maintenance is paused. */
+    private void rejoin(Pod pod) {
+        input.results()
+                .failure(Action.PatchPod.class, pod.uid())
+                .ifPresent(cause -> report(pod.node(), "Careen " + cause.message()));
+        actions.add(new Action.PatchPod(pod, PodPatches.rejoined(pod)));
     }
 
     private void report(String node, String message) {

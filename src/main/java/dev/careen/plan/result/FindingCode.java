@@ -37,7 +37,8 @@ public enum FindingCode {
     DATA_LOSS(Severity.BLOCKER),
     QUORUM_AT_RISK(Severity.BLOCKER),
     OUTLASTS_TIMEOUT(Severity.WARNING),
-    FORCE_DELETE(Severity.WARNING);
+    FORCE_DELETE(Severity.WARNING),
+    DROPS_REQUESTS(Severity.INFO);
 
     private final Severity severity;
 

@@ -5,6 +5,7 @@ import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.WithdrawalMark;
 import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.model.workload.Workload;
@@ -58,6 +59,7 @@ public record DrainContext(
         }
         Map<String, String> labels = new HashMap<>(pod.meta().labels());
         labels.put(Marks.TEMPLATE_HASH, pod.surge().hash());
+        WithdrawalMark.on(pod).ifPresent(mark -> mark.labels().forEach(labels::putIfAbsent));
         return labels;
     }
 

@@ -73,7 +73,7 @@ public record Replacement(Pod pod, String pinnedTo) {
                         .orElse(true);
     }
 
-    static Map<String, String> labelsFor(Pod old, Snapshot cluster) {
+    public static Map<String, String> labelsFor(Pod old, Snapshot cluster) {
         return TemplateSource.of(old, cluster)
                 .map(source -> labelsFrom(source, old))
                 .orElse(old.meta().labels());

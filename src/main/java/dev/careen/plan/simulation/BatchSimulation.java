@@ -22,6 +22,7 @@ import dev.careen.plan.scheduler.SchedulingResult;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.plan.surge.SurgeRules;
+import dev.careen.plan.surge.WithdrawalRules;
 import dev.careen.quota.admission.NamespaceQuotas;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +154,10 @@ final class BatchSimulation {
                         quotas.put(pod.namespace(), usage.with(replacement.pod().spec())));
         boolean helps = next.isPresent()
                 && (SurgeRules.helps(pod, pdb, outages, context)
-                        || (options.surge() && SurgeRules.isLastReadyOfDeployment(pod, cluster)));
+                        || (options.surge() && SurgeRules.isLastReadyOfDeployment(pod, cluster))
+                        || (options.connectionDrain() != null
+                                && WithdrawalRules.isPossible(pod, cluster)
+                                && obstacle(pod, created) == null));
         Move.Surge surge = helps ? new Move.Surge(true, obstacle(pod, created), options.surge()) : Move.Surge.NEEDLESS;
         return new Move(
                 pod,

@@ -9,6 +9,7 @@ import dev.careen.plan.check.admission.MissingPriorityClassCheck;
 import dev.careen.plan.check.admission.RefusingQuotaCheck;
 import dev.careen.plan.check.admission.WebhookDownCheck;
 import dev.careen.plan.check.availability.ControlPlaneCheck;
+import dev.careen.plan.check.availability.DroppedRequestsCheck;
 import dev.careen.plan.check.availability.OverlappingBudgetsCheck;
 import dev.careen.plan.check.availability.QuorumCheck;
 import dev.careen.plan.check.availability.RefusingBudgetCheck;
@@ -61,6 +62,7 @@ public final class Checks {
             new MissingReferenceCheck(),
             new UnhealthyReplacementCheck(),
             new SurgeObstacleCheck(),
+            new DroppedRequestsCheck(),
             new UnmodelledCheck(),
             new NotesCheck());
 

@@ -9,6 +9,7 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PriorityClass;
 import dev.careen.kube.model.pod.RuntimeClass;
 import dev.careen.kube.model.service.EndpointSlice;
+import dev.careen.kube.model.service.NetworkPolicy;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.storage.CsiNode;
 import dev.careen.kube.model.storage.PersistentVolume;
@@ -49,6 +50,7 @@ public final class Planner {
                             PodDisruptionBudget.KIND,
                             Service.KIND,
                             EndpointSlice.KIND,
+                            NetworkPolicy.KIND,
                             PriorityClass.KIND,
                             RuntimeClass.KIND,
                             ResourceQuota.KIND,

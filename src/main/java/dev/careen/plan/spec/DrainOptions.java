@@ -28,6 +28,7 @@ public record DrainOptions(
         boolean uncordonOnFailure,
         @Nullable Duration deleteAfter,
         boolean surge,
+        @Nullable Duration connectionDrain,
         boolean waitForReplacements,
         NodeBatching batching,
         MaintenanceWindow window,
@@ -63,11 +64,24 @@ public record DrainOptions(
                         ? null
                         : InvalidInput.parse("deleteAfter", spec.deleteAfter(), Durations::parse),
                 requireNonNullElse(spec.surge(), false),
+                connectionDrainOf(spec),
                 requireNonNullElse(spec.waitForReplacements(), true),
                 NodeBatching.of(
                         requireNonNullElse(spec.maxUnavailable(), 1), requireNonNullElse(spec.oneZoneAtATime(), true)),
                 spec.window() == null ? MaintenanceWindow.ALWAYS : MaintenanceWindow.of(spec.window()),
                 RollOptions.of(spec));
+    }
+
+    private static @Nullable Duration connectionDrainOf(DrainSpec spec) {
+        if (spec.connectionDrain() == null) {
+            return null;
+        }
+        Duration wait = InvalidInput.parse("connectionDrain", spec.connectionDrain(), Durations::parse);
+        InvalidInput.check(
+                Boolean.TRUE.equals(spec.surge()),
+                "connectionDrain",
+                "needs surge, because the replacement must serve first");
+        return wait;
     }
 
     /** What it accepts, as one text that is the same in whatever order that was given. */
@@ -90,6 +104,7 @@ public record DrainOptions(
                 uncordonOnFailure,
                 deleteAfter,
                 surge,
+                connectionDrain,
                 waitForReplacements,
                 batching,
                 window,

@@ -49,6 +49,13 @@ public record DrainSpec(
         @Nullable
         Boolean surge,
 
+        @Schema(
+                description =
+                        "How long a Deployment's pod keeps running after its Services have let it go. It needs surge",
+                example = "5s")
+        @Nullable
+        String connectionDrain,
+
         @Schema(description = "True by default") @Nullable Boolean waitForReplacements,
 
         @Schema(

@@ -75,6 +75,9 @@ public final class SurgeRules {
                         .filter(any -> deployment.rollingOut()))
                 .or(() -> selectorOnHash(pod, cluster)
                         .map(ref -> ref + " selects on the label " + Marks.TEMPLATE_HASH)
+                        .or(() -> WithdrawalRules.changedPolicy(
+                                        pod, whileSurging(pod).meta().labels(), cluster)
+                                .map(any -> "a NetworkPolicy selects on the label " + Marks.TEMPLATE_HASH))
                         .or(() -> budgetObstacle(pod, cluster))
                         .or(() -> context.replacementOf(pod).flatMap(next -> noRoom(pod, next, context, closed)))
                         .map(why -> new SurgeObstacle(SurgeObstacle.Cause.CIRCUMSTANCE, why)));
@@ -157,9 +160,9 @@ public final class SurgeRules {
     }
 
     /** Whether a pod that has surged may now leave: its replacement is available, or is no longer wanted. */
-    public static boolean isReplaced(Pod pod, SurgeMark mark, DrainContext context) {
-        Replicas replicas = Replicas.of(pod, context.cluster()).orElseThrow();
-        return othersAvailable(pod, replicas, context.now()) >= replicas.atMostWanted(mark.available());
+    public static boolean isReplaced(Pod pod, SurgeMark mark, Snapshot cluster, Instant now) {
+        Replicas replicas = Replicas.of(pod, cluster).orElseThrow();
+        return othersAvailable(pod, replicas, now) >= replicas.atMostWanted(mark.available());
     }
 
     /** Whether its ReplicaSet is gone or was scaled down, so that the pod might have been deleted had it not surged. */

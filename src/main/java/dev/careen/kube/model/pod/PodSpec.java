@@ -3,6 +3,7 @@ package dev.careen.kube.model.pod;
 import dev.careen.kube.meta.Interned;
 import dev.careen.kube.model.compute.PodResources;
 import dev.careen.util.Json;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -10,6 +11,7 @@ import tools.jackson.databind.node.MissingNode;
  * The spec of a pod or a template, without its node. Names that are not set are empty.
  *
  * @param runsOnce whether its restart policy lets it end
+ * @param hasPreStop whether any of its containers has a preStop hook
  */
 public record PodSpec(
         PodResources compute,
@@ -21,6 +23,7 @@ public record PodSpec(
         String runtimeClassName,
         boolean hasDeadline,
         boolean runsOnce,
+        boolean hasPreStop,
         long graceSeconds) {
     /** Reads the spec of a template or a manifest. */
     public static PodSpec from(JsonNode spec) {
@@ -38,6 +41,9 @@ public record PodSpec(
                 Json.text(spec, "runtimeClassName"),
                 spec.hasNonNull("activeDeadlineSeconds"),
                 !Json.text(spec, "restartPolicy", "Always").equals("Always"),
+                Stream.of("containers", "initContainers")
+                        .flatMap(list -> spec.path(list).valueStream())
+                        .anyMatch(container -> container.path("lifecycle").hasNonNull("preStop")),
                 spec.path("terminationGracePeriodSeconds").longValue(30)));
     }
 
@@ -68,6 +74,7 @@ public record PodSpec(
                 runtimeClassName,
                 true,
                 runsOnce,
+                hasPreStop,
                 graceSeconds);
     }
 
@@ -87,6 +94,7 @@ public record PodSpec(
                 runtimeClassName,
                 hasDeadline,
                 runsOnce,
+                hasPreStop,
                 graceSeconds);
     }
 
@@ -101,6 +109,7 @@ public record PodSpec(
                 runtimeClassName,
                 hasDeadline,
                 runsOnce,
+                hasPreStop,
                 graceSeconds);
     }
 }

@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param nodePorts how many node ports it takes
  * @param localTraffic whether {@code externalTrafficPolicy} is Local
  * @param publishesUnready whether pods that are not Ready are endpoints too
+ * @param hasPorts false for one that only gives its pods names
  * @param onlyMetrics whether the name of every port says that it serves metrics
  */
 public record Service(
@@ -25,6 +26,7 @@ public record Service(
         int nodePorts,
         boolean localTraffic,
         boolean publishesUnready,
+        boolean hasPorts,
         boolean onlyMetrics)
         implements KubeObject {
     public static final Kind<Service> KIND = Kind.of(Resource.SERVICES, Service::from);
@@ -49,6 +51,7 @@ public record Service(
                 type.equals("NodePort") || type.equals("LoadBalancer") ? (int) nodePorts : 0,
                 Json.text(spec, "externalTrafficPolicy").equals("Local"),
                 Json.flag(spec, "publishNotReadyAddresses"),
+                !spec.path("ports").isEmpty(),
                 !spec.path("ports").isEmpty()
                         && spec.path("ports")
                                 .valueStream()

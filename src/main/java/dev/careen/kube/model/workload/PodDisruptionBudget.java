@@ -8,6 +8,7 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -17,6 +18,7 @@ import tools.jackson.databind.JsonNode;
  * @param minAvailable null if unset; likewise {@code maxUnavailable}
  * @param operator the kind and name of the custom resource that owns it, or empty
  * @param processed whether the figures are those of the present spec
+ * @param disrupted the pods that have been granted a disruption, and that its controller has not yet seen go
  * @param error why the controller cannot work the figures out, or empty
  */
 public record PodDisruptionBudget(
@@ -30,6 +32,7 @@ public record PodDisruptionBudget(
         int desiredHealthy,
         int currentHealthy,
         int allowed,
+        Set<String> disrupted,
         String error,
         String operator)
         implements KubeObject {
@@ -53,6 +56,7 @@ public record PodDisruptionBudget(
                 Json.integer(status, "desiredHealthy", 0),
                 Json.integer(status, "currentHealthy", 0),
                 Json.integer(status, "disruptionsAllowed", 0),
+                Set.copyOf(status.path("disruptedPods").propertyNames()),
                 Json.text(condition, "reason").equals("SyncFailed")
                         ? Json.text(condition, "message", "SyncFailed")
                         : "",
@@ -78,6 +82,7 @@ public record PodDisruptionBudget(
                 desiredHealthy,
                 healthy,
                 Math.max(0, healthy - desiredHealthy),
+                disrupted,
                 error,
                 operator);
     }
