@@ -1444,6 +1444,10 @@ components:
         keep: 1
         olderThan: 0s
       properties:
+        customOwners:
+          type: boolean
+          default: false
+          description: Also take finished pods that a custom resource owns
         keep:
           type: integer
           format: int32
@@ -1600,6 +1604,11 @@ components:
           description: Written by the approve route
           items:
             $ref: "#/components/schemas/Approval"
+        connectionDrain:
+          type: string
+          description: How long a Deployment's pod keeps running after its Services
+            have let it go. It needs surge
+          example: 5s
         deleteAfter:
           type: string
           description: "After this long, delete what eviction could not move, budgets\
@@ -1793,6 +1802,7 @@ components:
       - QUORUM_AT_RISK
       - OUTLASTS_TIMEOUT
       - FORCE_DELETE
+      - DROPS_REQUESTS
     FindingException:
       type: object
       description: "Codes that shall not block in one namespace, or for one workload"
@@ -1942,7 +1952,7 @@ components:
           type: string
         reason:
           type: string
-          description: "Why it failed, or the fields that Careen does not implement"
+          description: Why it failed
         state:
           type: string
           enum:
@@ -2209,6 +2219,11 @@ components:
           type: integer
           format: int32
           description: "How many more could be collected now, the failed ones included"
+        spared:
+          type: integer
+          format: int32
+          description: "How many finished pods are old enough, but were left because\
+            \ a custom resource owns them"
     PodCounts:
       type: object
       description: Both are 0 once a released node is back

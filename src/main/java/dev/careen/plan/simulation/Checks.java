@@ -16,6 +16,7 @@ import dev.careen.plan.check.availability.RefusingBudgetCheck;
 import dev.careen.plan.check.availability.ServiceOutageCheck;
 import dev.careen.plan.check.availability.SurgeObstacleCheck;
 import dev.careen.plan.check.pod.DataLossCheck;
+import dev.careen.plan.check.pod.DeleteAfterCheck;
 import dev.careen.plan.check.pod.DoNotDisruptCheck;
 import dev.careen.plan.check.pod.GracePeriodCheck;
 import dev.careen.plan.check.pod.InterruptedJobCheck;
@@ -56,6 +57,7 @@ public final class Checks {
             new InterruptedJobCheck(),
             new DataLossCheck(),
             new GracePeriodCheck(),
+            new DeleteAfterCheck(),
             new QuorumCheck(),
             new ControlPlaneCheck(),
             new AdmissionCheck(),
