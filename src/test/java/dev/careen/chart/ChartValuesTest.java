@@ -61,6 +61,7 @@ class ChartValuesTest {
                         "patch maintenances/status",
                         "patch nodes",
                         "patch nodes/status",
+                        "patch poddisruptionbudgets/status",
                         "patch pods",
                         "create pods",
                         "create pods/eviction",
