@@ -119,7 +119,7 @@ class AvailabilityChecksTest {
                 row(
                         "not only metrics",
                         s -> service(s.web("a"), "web", "spec: {ports: [{name: metrics}, {name: http}]}"),
-                        "W:SERVICE_OUTAGE"),
+                        "W:SERVICE_OUTAGE I:DROPS_REQUESTS"),
                 row(
                         "one that names a member",
                         s -> service(
