@@ -1587,6 +1587,11 @@ components:
           description: Written by the approve route
           items:
             $ref: "#/components/schemas/Approval"
+        connectionDrain:
+          type: string
+          description: How long a Deployment's pod keeps running after its Services
+            have let it go. It needs surge
+          example: 5s
         deleteAfter:
           type: string
           description: "After this long, delete what eviction could not move, budgets\
@@ -1787,6 +1792,7 @@ components:
       - QUORUM_AT_RISK
       - OUTLASTS_TIMEOUT
       - FORCE_DELETE
+      - DROPS_REQUESTS
     FindingException:
       type: object
       description: "Codes that shall not block in one namespace, or for one workload"
