@@ -30,6 +30,8 @@ export const FIELDS = [
     says: (seconds) => seconds >= 0 && `Pods get ${seconds} s to stop, whatever they ask for.` },
   { key: 'deleteAfter', label: 'Delete refused pods after', kind: DURATION, hint: 'Never',
     says: (wait) => `After ${wait}, pods whose eviction is refused are deleted, whatever their budgets say.` },
+  { key: 'connectionDrain', label: 'Let connections end for', kind: DURATION, hint: 'Needs surge',
+    says: (wait) => `A surged pod gets ${wait} for its connections to end.` },
   { key: 'stuckAfter', label: 'Call it stuck after', kind: DURATION, steered: true, usual: '15m', hint: '15m',
     says: (wait) => (isZero(wait) ? 'It is never reported as stuck.' : `It is reported as stuck after ${wait} without progress.`) },
   { key: 'expireAfter', label: 'Keep its record for', kind: DURATION, steered: true, hint: "Careen's setting",
