@@ -35,8 +35,13 @@ public final class MaintenanceRequests {
 
     /** {@code caller} is empty if it is not known. */
     public static JsonNode resource(String name, DrainSpec spec, DrainOptions options, String caller) {
-        InvalidInput.check(spec.approvals() == null, "approvals", "are given once a step awaits them");
-        InvalidInput.check(spec.retries() == null, "retries", "are asked for once a node has failed");
+        // A generated client sends every list, also an empty one.
+        InvalidInput.check(
+                spec.approvals() == null || spec.approvals().isEmpty(),
+                "approvals",
+                "are given once a step awaits them");
+        InvalidInput.check(
+                spec.retries() == null || spec.retries().isEmpty(), "retries", "are asked for once a node has failed");
         ObjectNode resource = Resource.MAINTENANCES.newObject();
         ObjectNode metadata = resource.putObject("metadata").put("name", name);
         metadata.putArray("finalizers").add(Maintenance.FINALIZER);
