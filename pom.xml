@@ -218,6 +218,7 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
               <excludedGroups>control-plane</excludedGroups>
+              <forkCount>2</forkCount>
               <systemPropertyVariables>
                 <careen.unit>true</careen.unit>
               </systemPropertyVariables>

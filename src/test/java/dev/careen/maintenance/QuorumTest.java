@@ -3,6 +3,7 @@ package dev.careen.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.SideBySide;
+import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Watch;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A StatefulSet keeps its majority through drains and rolls, on the real control plane. */
+@NeedsControlPlane
 class QuorumTest extends OnSharedSandbox {
     private final Map<String, Boolean> ready = new ConcurrentHashMap<>();
     private final List<Long> counts = new CopyOnWriteArrayList<>();
