@@ -13,15 +13,16 @@ public final class DutyCycle {
     private final Timing timing;
     private Instant began;
 
-    public DutyCycle(double share, Timing timing) {
+    /** The work of the first {@code headStart} earns no rest. */
+    public DutyCycle(Duration headStart, double share, Timing timing) {
         this.restPerWork = 1 / share - 1;
         this.timing = timing;
-        this.began = timing.now();
+        this.began = timing.now().plus(headStart);
     }
 
     /** Tells whether the thread may go on. */
     public boolean restIfDue() {
-        Duration worked = Duration.between(began, timing.now()).abs();
+        Duration worked = Duration.between(began, timing.now());
         if (worked.compareTo(SHORTEST_WORK) < 0) {
             return true;
         }

@@ -19,7 +19,7 @@ class DutyCycleTest {
         "a frozen process did no work,  0.2,  1,      60000, 8000",
     })
     void restsInProportion(String name, double share, int steps, long stepMillis, long restMillis) {
-        var duty = new DutyCycle(share, pace);
+        var duty = new DutyCycle(Duration.ZERO, share, pace);
 
         for (int i = 0; i < steps; i++) {
             pace.advance(Duration.ofMillis(stepMillis));
@@ -31,7 +31,7 @@ class DutyCycleTest {
 
     @Test
     void stopsWhenItsRestIsInterrupted() {
-        var duty = new DutyCycle(0.2, pace);
+        var duty = new DutyCycle(Duration.ZERO, 0.2, pace);
         pace.afterEachPause(() -> false);
         pace.advance(Duration.ofSeconds(1));
 

@@ -12,7 +12,7 @@ import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.result.DrainabilityText;
 import dev.careen.plan.result.NodeCheck;
 import dev.careen.plan.result.Verdict;
-import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.simulation.LoneDrains;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
 import dev.careen.util.InvalidInput;
@@ -68,16 +68,16 @@ public final class CheckCommand implements Callable<Integer> {
         Baseline known = baseline == null ? Baseline.NONE : Baseline.read(baseline);
 
         ClusterReading reading = source.read();
-        Planner planner = reading.planner(autoscaled);
+
         Table<Node> all = reading.cluster().known(Node.KIND);
         if (all.size() == 0) {
             throw new CommandFailure("the cluster has no nodes");
         }
+        var drains = new LoneDrains(reading.planner(autoscaled), options);
         List<NodeCheck> found = options.selection().among(all).stream()
                 .map(node -> new NodeCheck(
                         node.name(),
-                        reading.completed(planner.plan(options, List.of(node)), options)
-                                .findings()))
+                        reading.completed(drains.plan(node), options).findings()))
                 .toList();
         List<NodeCheck> checks = found.stream().map(known::subtractFrom).toList();
 

@@ -3,6 +3,7 @@ package dev.careen.cli.source;
 import dev.careen.cli.io.CommandFailure;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ListDecoder;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
@@ -37,20 +38,14 @@ public interface ObjectSource {
 
     private <T extends KubeObject> Table<T> table(Kind<T> kind) {
         List<T> objects = new ArrayList<>();
-        Optional<String> whyUnknown = list(kind, json -> objects.add(decode(kind, json)));
-        if (whyUnknown.isPresent()) {
-            return Table.unknown(kind, whyUnknown.get());
-        }
-        Table<T> table = Table.empty(kind);
-        for (T object : objects) {
-            table = table.with(object);
-        }
-        return table;
+        ListDecoder<T> decoder = kind.listDecoder();
+        Optional<String> whyUnknown = list(kind, json -> objects.add(decode(kind, decoder, json)));
+        return whyUnknown.map(why -> Table.unknown(kind, why)).orElseGet(() -> Table.of(kind, objects));
     }
 
-    private static <T extends KubeObject> T decode(Kind<T> kind, JsonNode json) {
+    private static <T extends KubeObject> T decode(Kind<T> kind, ListDecoder<T> decoder, JsonNode json) {
         try {
-            return kind.decode(json);
+            return decoder.decode(json);
         } catch (RuntimeException malformed) {
             JsonNode meta = json.path("metadata");
             String key = ObjectMeta.key(Json.text(meta, "namespace"), Json.text(meta, "name"));

@@ -1,7 +1,5 @@
 package dev.careen.kube.cache;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Address;
@@ -13,8 +11,9 @@ import dev.careen.util.DeduplicatingLogger;
 import dev.careen.util.Json;
 import dev.careen.util.Threads;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -119,17 +118,16 @@ final class Reflector<T extends KubeObject> {
 
     private void list() {
         Table<T> old = store.table();
-        var listed = new AtomicReference<>(Table.empty(kind));
-        String version = api.list(kind.address(), kind.metadataOnly(), json -> {
-            T object = kind.decode(json);
-            // Keeping the old record of an unchanged object stops a relist from doubling the heap.
-            T kept = old.find(object.meta().key())
-                    .filter(same -> same.meta().version() == object.meta().version())
-                    .orElse(object);
-            listed.updateAndGet(table -> table.with(kept));
-        });
+        List<T> listed = new ArrayList<>();
+        // Keeping the old record of an unchanged object stops a relist from doubling the heap.
+        String version = api.list(
+                kind,
+                object -> listed.add(old.find(object.meta().key())
+                        .filter(same -> same.meta().version() == object.meta().version())
+                        .orElse(object)));
+        Table<T> table = Table.of(kind, listed);
         lastCurrent = System.nanoTime();
-        store.refill(requireNonNull(listed.get()), ObjectMeta.version(version));
+        store.refill(table, ObjectMeta.version(version));
         mustList = false;
         refused = false;
         settled = true;

@@ -1,5 +1,6 @@
 package dev.careen.kube.client;
 
+import dev.careen.kube.meta.ListDecoder;
 import dev.careen.util.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,20 +8,21 @@ import java.util.function.Consumer;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads long answers one object at a time. */
 final class JsonStreams {
     private JsonStreams() {}
 
     /** Hands over each of a list's items, and returns the list's metadata. */
-    static JsonNode items(InputStream list, Consumer<JsonNode> each) throws IOException {
+    static <T> JsonNode items(InputStream list, ListDecoder<T> decoder, Consumer<T> each) throws IOException {
         JsonNode metadata = null;
         try (JsonParser parser = Json.MAPPER.createParser(list)) {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        each.accept(Json.MAPPER.readTree(parser));
+                        each.accept(decoder.decode(item(parser, decoder)));
                     }
                 } else if (field.equals("metadata")) {
                     metadata = Json.MAPPER.readTree(parser);
@@ -31,6 +33,28 @@ final class JsonStreams {
         }
         if (metadata == null) {
             throw new IOException("the answer is not a list");
+        }
+        return metadata;
+    }
+
+    private static JsonNode item(JsonParser parser, ListDecoder<?> decoder) {
+        ObjectNode item = Json.object();
+        for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+            boolean isMetadata = parser.nextToken() == JsonToken.START_OBJECT && field.equals("metadata");
+            item.set(field, isMetadata ? metadata(parser, decoder) : parser.readValueAsTree());
+        }
+        return item;
+    }
+
+    private static JsonNode metadata(JsonParser parser, ListDecoder<?> decoder) {
+        ObjectNode metadata = Json.object();
+        for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+            parser.nextToken();
+            if (field.equals("managedFields") && !decoder.needsManagedFields(metadata)) {
+                parser.skipChildren();
+            } else {
+                metadata.set(field, parser.readValueAsTree());
+            }
         }
         return metadata;
     }

@@ -2,6 +2,9 @@ package dev.careen.kube.client;
 
 import dev.careen.kube.client.Transport.Exchange;
 import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Kind;
+import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.meta.ListDecoder;
 import dev.careen.kube.meta.Marks;
 import dev.careen.util.Json;
 import java.time.Duration;
@@ -111,11 +114,20 @@ public final class KubeApi {
     }
 
     public String list(Address address, boolean metadataOnly, Consumer<JsonNode> each) {
+        return list(address, metadataOnly, json -> json, each);
+    }
+
+    public <T extends KubeObject> String list(Kind<T> kind, Consumer<T> each) {
+        return list(kind.address(), kind.metadataOnly(), kind.listDecoder(), each);
+    }
+
+    private <T> String list(Address address, boolean metadataOnly, ListDecoder<T> decoder, Consumer<T> each) {
         String accept = metadataOnly ? METADATA.formatted("List") : JSON;
         JsonNode page = Json.object();
         do {
             Address next = address.with("limit", PAGE).with("continue", Json.text(page, "continue"));
-            page = transport.call(read("list", next, accept, timeout), (body, cancel) -> JsonStreams.items(body, each));
+            page = transport.call(
+                    read("list", next, accept, timeout), (body, cancel) -> JsonStreams.items(body, decoder, each));
         } while (!Json.text(page, "continue").isEmpty());
         return Json.text(page, "resourceVersion");
     }

@@ -75,8 +75,6 @@ final class Transport {
                 .url(exchange.url().apply(link.server()))
                 .headers(link.headers())
                 .header("Accept", exchange.accept())
-                // Compressing a large list costs the API server more time than sending it.
-                .header("Accept-Encoding", "identity")
                 .header("User-Agent", "careen")
                 .method(exchange.method(), exchange.body())
                 .build();

@@ -2,6 +2,7 @@ package dev.careen.kube.meta;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -10,9 +11,16 @@ public final class Kind<T extends KubeObject> {
     private final Address address;
     private final boolean metadataOnly;
     private final Function<JsonNode, T> decoder;
+    private final Supplier<ListDecoder<T>> listDecoders;
     private final List<Index<T>> indexes;
 
-    private Kind(Address address, boolean metadataOnly, Function<JsonNode, T> decoder, List<Index<T>> indexes) {
+    private Kind(
+            Address address,
+            boolean metadataOnly,
+            Function<JsonNode, T> decoder,
+            Supplier<ListDecoder<T>> listDecoders,
+            List<Index<T>> indexes) {
+        this.listDecoders = listDecoders;
         this.address = address;
         this.metadataOnly = metadataOnly;
         this.decoder = decoder;
@@ -20,17 +28,23 @@ public final class Kind<T extends KubeObject> {
     }
 
     public static <T extends KubeObject> Kind<T> of(Resource resource, Function<JsonNode, T> decoder) {
-        return new Kind<>(resource.all(), false, decoder, List.of());
+        return of(resource, decoder, () -> decoder::apply);
+    }
+
+    /** For a kind with so many objects that a quicker way to decode its lists pays. Both ways give equal records. */
+    public static <T extends KubeObject> Kind<T> of(
+            Resource resource, Function<JsonNode, T> decoder, Supplier<ListDecoder<T>> listDecoders) {
+        return new Kind<>(resource.all(), false, decoder, listDecoders, List.of());
     }
 
     /** Only metadata ever leaves the API server, which is how Secrets and ConfigMaps are watched. */
     public static Kind<ObjectMeta> metadataOf(Resource resource) {
-        return new Kind<>(resource.all(), true, ObjectMeta::from, List.of());
+        return new Kind<>(resource.all(), true, ObjectMeta::from, () -> ObjectMeta::from, List.of());
     }
 
     /** Narrowed by a {@code fieldSelector} or {@code labelSelector}. */
     public Kind<T> where(String parameter, String selector) {
-        return new Kind<>(address.with(parameter, selector), metadataOnly, decoder, indexes);
+        return new Kind<>(address.with(parameter, selector), metadataOnly, decoder, listDecoders, indexes);
     }
 
     public Kind<T> indexed(Index<T> index) {
@@ -38,6 +52,7 @@ public final class Kind<T extends KubeObject> {
                 address,
                 metadataOnly,
                 decoder,
+                listDecoders,
                 Stream.concat(indexes.stream(), Stream.of(index)).toList());
     }
 
@@ -47,6 +62,11 @@ public final class Kind<T extends KubeObject> {
 
     public T decode(JsonNode object) {
         return decoder.apply(object);
+    }
+
+    /** A new one, for one list. */
+    public ListDecoder<T> listDecoder() {
+        return listDecoders.get();
     }
 
     public Address address() {

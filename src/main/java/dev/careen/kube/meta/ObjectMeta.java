@@ -17,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * on are kept.
  * @param owned whether it has any owner reference, a controller or not
  * @param deleted the deletion timestamp, which already includes the grace period
+ * @param key {@code namespace/name}, or the name alone
  */
 public record ObjectMeta(
         String namespace,
@@ -31,7 +32,8 @@ public record ObjectMeta(
         List<String> finalizers,
         Instant created,
         @Nullable Instant deleted,
-        long deletionGraceSeconds)
+        long deletionGraceSeconds,
+        String key)
         implements KubeObject {
 
     /** A century. The API server takes values that would overflow a time. */
@@ -53,9 +55,11 @@ public record ObjectMeta(
                 annotations.put(key, Json.text(value));
             }
         });
+        String namespace = Json.text(json, "namespace").intern();
+        String name = Json.text(json, "name");
         return new ObjectMeta(
-                Json.text(json, "namespace").intern(),
-                Json.text(json, "name"),
+                namespace,
+                name,
                 Json.text(json, "uid"),
                 version(Json.text(json, "resourceVersion")),
                 json.path("generation").longValue(0),
@@ -66,7 +70,8 @@ public record ObjectMeta(
                 Json.strings(json.path("finalizers")),
                 requireNonNullElse(Json.time(json, "creationTimestamp"), Instant.EPOCH),
                 Json.time(json, "deletionTimestamp"),
-                Math.min(json.path("deletionGracePeriodSeconds").longValue(0), LONGEST_GRACE_SECONDS));
+                Math.min(json.path("deletionGracePeriodSeconds").longValue(0), LONGEST_GRACE_SECONDS),
+                key(namespace, name));
     }
 
     /** The versions of one resource are integers that only grow. Where an aggregated API has others, they read as 0. */
@@ -80,11 +85,6 @@ public record ObjectMeta(
 
     public static String key(String namespace, String name) {
         return namespace.isEmpty() ? name : namespace + "/" + name;
-    }
-
-    /** {@code namespace/name}, or the name alone. */
-    public String key() {
-        return key(namespace, name);
     }
 
     public boolean isTerminating() {
@@ -122,7 +122,26 @@ public record ObjectMeta(
                 finalizers,
                 created,
                 deleted,
-                deletionGraceSeconds);
+                deletionGraceSeconds,
+                key(namespace, other));
+    }
+
+    public ObjectMeta atVersion(long other) {
+        return new ObjectMeta(
+                namespace,
+                name,
+                uid,
+                other,
+                generation,
+                labels,
+                annotations,
+                controller,
+                owned,
+                finalizers,
+                created,
+                deleted,
+                deletionGraceSeconds,
+                key);
     }
 
     public ObjectMeta deletedAt(Instant time) {
@@ -139,7 +158,8 @@ public record ObjectMeta(
                 finalizers,
                 created,
                 time,
-                deletionGraceSeconds);
+                deletionGraceSeconds,
+                key);
     }
 
     public ObjectMeta withLabels(Map<String, String> others) {
@@ -156,6 +176,7 @@ public record ObjectMeta(
                 finalizers,
                 created,
                 deleted,
-                deletionGraceSeconds);
+                deletionGraceSeconds,
+                key);
     }
 }

@@ -16,7 +16,7 @@ public record OwnerReference(String apiVersion, String kind, String name, String
         requireNonNull(uid);
     }
 
-    static @Nullable OwnerReference controllerIn(JsonNode references) {
+    public static @Nullable OwnerReference controllerIn(JsonNode references) {
         for (JsonNode reference : references) {
             if (Json.flag(reference, "controller")) {
                 return Interned.once(new OwnerReference(
@@ -38,6 +38,7 @@ public record OwnerReference(String apiVersion, String kind, String name, String
     /** Compares the group too: other projects have kinds called DaemonSet and StatefulSet. */
     public boolean is(Resource resource) {
         return kind.equals(resource.kind())
-                && apiVersion.substring(0, Math.max(apiVersion.indexOf('/'), 0)).equals(resource.group());
+                && Math.max(apiVersion.indexOf('/'), 0) == resource.group().length()
+                && apiVersion.startsWith(resource.group());
     }
 }

@@ -42,6 +42,12 @@ public final class Endpoints {
     /** The same, of only some of the Service's slices. */
     public static List<Endpoint> readyOf(
             Snapshot cluster, String namespace, String service, Predicate<EndpointSlice> among) {
+        return eachReadyOf(cluster, namespace, service, among).distinct().toList();
+    }
+
+    /** For a caller that may stop at the first. An endpoint comes once for each slice that lists it. */
+    public static Stream<Endpoint> eachReadyOf(
+            Snapshot cluster, String namespace, String service, Predicate<EndpointSlice> among) {
         Table<Pod> pods = cluster.of(Pod.KIND);
         boolean unreadyToo = cluster.of(Service.KIND)
                 .find(namespace, service)
@@ -57,8 +63,6 @@ public final class Endpoints {
                                                 && !pod.node().isEmpty())
                                 ? Stream.of(new Endpoint(pod.name(), pod.node(), ""))
                                 : Stream.<Endpoint>empty())
-                        .orElseGet(() -> Stream.of(endpoint)))
-                .distinct()
-                .toList();
+                        .orElseGet(() -> Stream.of(endpoint)));
     }
 }

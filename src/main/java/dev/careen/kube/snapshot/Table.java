@@ -7,12 +7,14 @@ import dev.careen.kube.meta.ObjectMeta;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -41,6 +43,11 @@ public final class Table<T extends KubeObject> {
         return unknown(kind, "");
     }
 
+    /** Of several objects with one key, it holds the last. */
+    public static <T extends KubeObject> Table<T> of(Kind<T> kind, Collection<T> objects) {
+        return empty(kind).withAll(objects);
+    }
+
     public static <T extends KubeObject> Table<T> unknown(Kind<T> kind, String why) {
         return new Table<>(
                 kind, TreePMap.empty(), Collections.nCopies(kind.indexes().size(), TreePMap.empty()), why);
@@ -67,7 +74,7 @@ public final class Table<T extends KubeObject> {
         return objects.values();
     }
 
-    /** By {@link Meta#key()}, which for a cluster-scoped object is its name. */
+    /** By {@link ObjectMeta#key()}, which for a cluster-scoped object is its name. */
     public Optional<T> find(String key) {
         return Optional.ofNullable(objects.get(key));
     }
@@ -108,36 +115,82 @@ public final class Table<T extends KubeObject> {
     }
 
     public Table<T> with(T object) {
-        String key = object.meta().key();
-        return new Table<>(kind, objects.plus(key, object), reindexed(key, object), whyUnknown);
+        return withAll(List.of(object));
+    }
+
+    /** Quicker than one by one, because each group of an index is replaced once. */
+    public Table<T> withAll(Collection<T> more) {
+        TreeMap<String, T> added = new TreeMap<>();
+        more.forEach(object -> added.put(object.meta().key(), object));
+        return new Table<>(kind, plusAll(objects, added), reindexed(added.keySet(), added), whyUnknown);
     }
 
     public Table<T> without(String key) {
-        return new Table<>(kind, objects.minus(key), reindexed(key, null), whyUnknown);
+        return new Table<>(kind, objects.minus(key), reindexed(Set.of(key), Map.of()), whyUnknown);
     }
 
-    private List<TreePMap<String, TreePMap<String, T>>> reindexed(String key, @Nullable T next) {
-        if (indexes.isEmpty()) {
-            return indexes;
+    private List<TreePMap<String, TreePMap<String, T>>> reindexed(Set<String> changed, Map<String, T> added) {
+        List<T> replaced = new ArrayList<>();
+        for (String key : changed) {
+            T previous = objects.get(key);
+            if (previous != null) {
+                replaced.add(previous);
+            }
         }
-        T previous = objects.get(key);
-        var changed = new ArrayList<>(indexes);
-        for (int i = 0; i < changed.size(); i++) {
-            Function<T, Collection<String>> keys = kind.indexes().get(i).keys();
-            Collection<String> wanted = next == null ? List.of() : keys.apply(next);
-            var index = changed.get(i);
-            for (String old : previous == null ? List.<String>of() : keys.apply(previous)) {
-                if (!wanted.contains(old)) {
-                    var rest = index.getOrDefault(old, TreePMap.empty()).minus(key);
-                    index = rest.isEmpty() ? index.minus(old) : index.plus(old, rest);
+        List<TreePMap<String, TreePMap<String, T>>> all = new ArrayList<>(indexes.size());
+        for (int i = 0; i < indexes.size(); i++) {
+            all.add(regrouped(indexes.get(i), kind.indexes().get(i), replaced, added.values()));
+        }
+        return all;
+    }
+
+    private TreePMap<String, TreePMap<String, T>> regrouped(
+            TreePMap<String, TreePMap<String, T>> before, Index<T> index, List<T> replaced, Collection<T> added) {
+        Map<String, TreeMap<String, T>> joining = new HashMap<>();
+        for (T object : added) {
+            for (String group : index.keysOf(object)) {
+                joining.computeIfAbsent(group, any -> new TreeMap<>())
+                        .put(object.meta().key(), object);
+            }
+        }
+        TreePMap<String, TreePMap<String, T>> groups = before;
+        for (T object : replaced) {
+            for (String group : index.keysOf(object)) {
+                TreeMap<String, T> newcomers = joining.get(group);
+                if (newcomers == null || !newcomers.containsKey(object.meta().key())) {
+                    var rest = groups.getOrDefault(group, TreePMap.empty())
+                            .minus(object.meta().key());
+                    groups = rest.isEmpty() ? groups.minus(group) : groups.plus(group, rest);
                 }
             }
-            for (String each : wanted) {
-                index = index.plus(
-                        each, index.getOrDefault(each, TreePMap.empty()).plus(key, next));
-            }
-            changed.set(i, index);
         }
-        return changed;
+        for (var group : joining.entrySet()) {
+            groups = groups.plus(
+                    group.getKey(), plusAll(groups.getOrDefault(group.getKey(), TreePMap.empty()), group.getValue()));
+        }
+        return groups;
+    }
+
+    private static <V> TreePMap<String, V> plusAll(TreePMap<String, V> before, TreeMap<String, V> more) {
+        return before.isEmpty() ? TreePMap.fromSortedMap(more) : before.plusAll(more);
+    }
+
+    /** Hands over each key's object here and in the later table, where they are not the same record. Null is none. */
+    @SuppressWarnings("ReferenceEquality") // What has not changed is the same instance.
+    public void forEachChange(Table<T> later, BiConsumer<@Nullable T, @Nullable T> change) {
+        if (later == this) {
+            return;
+        }
+        objects.forEach((key, before) -> {
+            T after = later.objects.get(key);
+            if (after != before) {
+                change.accept(before, after);
+            }
+        });
+        later.objects.forEach((key, after) -> {
+            if (!objects.containsKey(key)) {
+                change.accept(null, after);
+            }
+        });
     }
 }

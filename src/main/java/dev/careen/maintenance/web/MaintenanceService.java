@@ -17,10 +17,10 @@ import dev.careen.maintenance.report.MaintenanceReport;
 import dev.careen.maintenance.runbook.Runbook;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
-import dev.careen.plan.result.Plan;
 import dev.careen.plan.service.Planners;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.plan.web.PlanAnswers;
 import dev.careen.util.Json;
 import dev.careen.util.NotFound;
 import dev.careen.web.auth.Caller;
@@ -123,15 +123,16 @@ final class MaintenanceService {
     }
 
     private void requireClear(DrainOptions options, Caller caller) {
-        Plan plan =
-                planners.plan(options).shownTo(right -> caller.may(right.verb(), right.resource(), right.namespace()));
-        plan.findings().stream()
+        List<Finding> findings = planners.findings(options).stream()
+                .map(finding -> finding.shownTo(PlanAnswers.rightsOf(caller)))
+                .toList();
+        findings.stream()
                 .filter(finding -> finding.code() == FindingCode.NODE_HELD)
                 .findFirst()
                 .ifPresent(held -> {
                     throw Problems.conflict("NODE_HELD", held.message() + " " + held.remedy());
                 });
-        List<Finding> blockers = plan.blockers();
+        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (!blockers.isEmpty()) {
             String codes = blockers.stream()
                     .map(finding -> finding.code().name())
@@ -142,7 +143,7 @@ final class MaintenanceService {
                     "Nothing was touched: the plan is blocked by " + codes + ". "
                             + blockers.get(0).message() + " "
                             + blockers.get(0).remedy());
-            blocked.getBody().setProperty("findings", plan.findings());
+            blocked.getBody().setProperty("findings", findings);
             throw blocked;
         }
     }

@@ -20,6 +20,12 @@ public interface Check {
         }
     }
 
+    /**
+     * A check that finds nothing for a ReplicaSet's pod if it found nothing for a sibling with the same spec, labels and
+     * health. It must not look at where pods are or go, nor at their age.
+     */
+    interface OfReplica extends OfMove {}
+
     /** A check that needs only the pod. The drain repeats it just before an eviction, for pods that came after the plan. */
     interface Guard extends OfMove {
         Stream<Finding> guard(Pod pod, DrainContext context);

@@ -54,6 +54,11 @@ public record Move(
         return !pod.meta().isTerminating() && !DrainContext.awaitsCompletion(pod);
     }
 
+    /** The replacement, if it reaches the scheduler. */
+    public Optional<Replacement> arrival() {
+        return created ? replacement : Optional.empty();
+    }
+
     /** Whether a replacement runs while its node is still out. */
     public boolean comesBack() {
         return created

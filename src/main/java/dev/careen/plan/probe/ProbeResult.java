@@ -2,6 +2,7 @@ package dev.careen.plan.probe;
 
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.util.Text;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,20 @@ public record ProbeResult(
 
     public static ProbeResult of(Outcome outcome, String message) {
         return new ProbeResult(outcome, Text.oneLine(message, 600), null);
+    }
+
+    /** Each dry run returns a pod with another name and UID. */
+    public boolean saysTheSameAs(@Nullable ProbeResult other) {
+        return other != null
+                && outcome == other.outcome
+                && message.equals(other.message)
+                && gist().equals(other.gist());
+    }
+
+    private List<Object> gist() {
+        return admitted == null
+                ? List.of()
+                : List.of(admitted.spec(), admitted.meta().labels());
     }
 
     public boolean is(Outcome other) {

@@ -61,6 +61,13 @@ public final class ProbeResults {
                         null));
     }
 
+    /** Every answer that counts. */
+    public Map<Probe, ProbeResult> all() {
+        Map<Probe, ProbeResult> all = new HashMap<>();
+        entries.keySet().forEach(probe -> find(probe).ifPresent(result -> all.put(probe, result)));
+        return all;
+    }
+
     /** Changes whenever an object that admission reads for this namespace does. */
     public long inputsFor(String namespace) {
         long ofCluster = inputs.computeIfAbsent(

@@ -2,6 +2,7 @@ package dev.careen.plan.result;
 
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What a drain of one node alone would run into. */
 public record NodeCheck(String node, List<Finding> findings) {
@@ -16,6 +17,12 @@ public record NodeCheck(String node, List<Finding> findings) {
 
     public Verdict verdict() {
         return Verdict.of(findings);
+    }
+
+    /** Without what a caller with these rights could not have learnt from the cluster. */
+    public NodeCheck shownTo(Predicate<Finding.Restriction> rights) {
+        return new NodeCheck(
+                node, findings.stream().map(finding -> finding.shownTo(rights)).toList());
     }
 
     /** Its blockers and warnings. */

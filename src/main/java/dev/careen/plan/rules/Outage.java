@@ -8,13 +8,16 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.snapshot.Endpoints;
+import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A Service whose every ready endpoint is lost, with no budget to keep one of them up. */
 public record Outage(Ref service, List<Pod> backends) {
@@ -26,18 +29,22 @@ public record Outage(Ref service, List<Pod> backends) {
     /** Where the pods that are {@code lost} include some that stay on a node that will be switched off. */
     public static List<Outage> among(Collection<Pod> pods, DrainContext context, Predicate<Pod> lost) {
         Snapshot cluster = context.cluster();
-        Stream<String> byEndpoints = pods.stream()
-                .map(Pod::node)
-                .distinct()
-                .flatMap(node -> cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_NODE, node).stream())
-                .map(EndpointSlice::service);
+        Set<String> nodes = new LinkedHashSet<>();
+        pods.forEach(pod -> nodes.add(pod.node()));
+        Set<String> services = new LinkedHashSet<>();
+        for (String node : nodes) {
+            cluster.of(EndpointSlice.KIND)
+                    .by(EndpointSlice.BY_NODE, node)
+                    .forEach(slice -> services.add(slice.service()));
+        }
         // Slices do not follow the pods that an earlier batch of a simulation has moved.
-        Stream<String> bySelector = pods.stream()
-                .flatMap(pod -> cluster.of(Service.KIND).in(pod.namespace()).stream()
-                        .filter(service -> service.selector().matches(pod.meta().labels())))
-                .map(service -> service.meta().key());
-        return Stream.concat(byEndpoints, bySelector)
-                .distinct()
+        for (Pod pod : pods) {
+            for (Service service : PodsByLabel.servicesOver(
+                    cluster, pod.namespace(), pod.meta().labels())) {
+                services.add(service.meta().key());
+            }
+        }
+        return services.stream()
                 .flatMap(key -> cluster.of(Service.KIND).find(key).stream())
                 .flatMap(service -> of(service.ref(), context, lost).stream())
                 .toList();
@@ -48,17 +55,17 @@ public record Outage(Ref service, List<Pod> backends) {
     }
 
     private static Optional<Outage> of(Ref service, DrainContext context, Predicate<Pod> lost) {
-        List<Pod> backends = new ArrayList<>();
-        for (var endpoint : Endpoints.readyOf(context.cluster(), service.namespace(), service.name())) {
-            Optional<Pod> leaving = context.cluster()
-                    .of(Pod.KIND)
-                    .find(service.namespace(), endpoint.pod())
-                    .filter(lost);
-            if (leaving.isEmpty()) {
-                return Optional.empty();
-            }
-            backends.add(leaving.get());
-        }
+        Map<String, Pod> found = new LinkedHashMap<>();
+        boolean allLost = Endpoints.eachReadyOf(context.cluster(), service.namespace(), service.name(), any -> true)
+                .allMatch(endpoint -> {
+                    Optional<Pod> backend = context.cluster()
+                            .of(Pod.KIND)
+                            .find(service.namespace(), endpoint.pod())
+                            .filter(lost);
+                    backend.ifPresent(pod -> found.put(pod.name(), pod));
+                    return backend.isPresent();
+                });
+        List<Pod> backends = allLost ? List.copyOf(found.values()) : List.of();
         return backends.isEmpty()
                         || (context.budgetsHold()
                                 && isPacedByBudget(

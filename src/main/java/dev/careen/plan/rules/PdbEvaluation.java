@@ -23,9 +23,7 @@ public record PdbEvaluation(Answer answer, List<PodDisruptionBudget> budgets) {
         if (!pod.isActive() || pod.status().phase().equals("Pending")) {
             return List.of();
         }
-        return cluster.of(PodDisruptionBudget.KIND).in(pod.namespace()).stream()
-                .filter(budget -> budget.selector().matches(pod.meta().labels()))
-                .toList();
+        return PodsByLabel.budgetsOver(cluster, pod.namespace(), pod.meta().labels());
     }
 
     public static boolean allowsNow(PodDisruptionBudget budget, Pod pod) {

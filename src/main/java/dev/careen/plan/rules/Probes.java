@@ -6,10 +6,12 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.probe.Probe;
 import dev.careen.plan.probe.ProbeRequest;
 import dev.careen.plan.probe.ProbeResults;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Names the dry runs that a plan for these pods needs: one for each template, and one eviction for each workload. */
@@ -40,27 +42,38 @@ public final class Probes {
     /** Those that {@code results} has no answer to, each once, and about {@code most} at most. */
     public static List<ProbeRequest> missing(Stream<Pod> leaving, Snapshot cluster, ProbeResults results, int most) {
         Map<Probe, ProbeRequest> requests = new LinkedHashMap<>();
-        leaving.takeWhile(any -> requests.size() < most).forEach(pod -> {
-            Probe eviction = ofEviction(pod);
-            if (!requests.containsKey(eviction) && results.lacks(eviction) && canAskAboutEviction(pod, cluster)) {
-                requests.put(eviction, new ProbeRequest(eviction, pod, pod.address(), Map.of(), List.of()));
-            }
-            Optional<TemplateSource> source = TemplateSource.of(pod, cluster);
-            Probe replacement = ofReplacement(pod, source);
-            if (!requests.containsKey(replacement)
-                    && results.lacks(replacement)
-                    && Replacement.isMadeFor(pod, cluster)) {
-                requests.put(
-                        replacement,
-                        new ProbeRequest(
+        Set<String> settled = new HashSet<>();
+        leaving.takeWhile(any -> requests.size() < most)
+                .filter(pod -> !settled.contains(sourceOf(pod)))
+                .forEach(pod -> {
+                    Probe eviction = ofEviction(pod);
+                    if (!requests.containsKey(eviction)
+                            && results.lacks(eviction)
+                            && canAskAboutEviction(pod, cluster)) {
+                        requests.put(eviction, new ProbeRequest(eviction, pod, pod.address(), Map.of(), List.of()));
+                    }
+                    Optional<TemplateSource> source = TemplateSource.of(pod, cluster);
+                    Probe replacement = ofReplacement(pod, source);
+                    if (!requests.containsKey(replacement)
+                            && results.lacks(replacement)
+                            && Replacement.isMadeFor(pod, cluster)) {
+                        requests.put(
                                 replacement,
-                                pod,
-                                source.map(TemplateSource::holder).orElseGet(pod::address),
-                                Replacement.labelsFor(pod, cluster),
-                                source.map(found -> found.owner().claimTemplates())
-                                        .orElse(List.of())));
-            }
-        });
+                                new ProbeRequest(
+                                        replacement,
+                                        pod,
+                                        source.map(TemplateSource::holder).orElseGet(pod::address),
+                                        Replacement.labelsFor(pod, cluster),
+                                        source.map(found -> found.owner().claimTemplates())
+                                                .orElse(List.of())));
+                    }
+                    // Only a StatefulSet, or an owner that is not known, may have several templates.
+                    if (source.filter(found -> found.revision().isEmpty()).isPresent()
+                            && (requests.containsKey(eviction) || !results.lacks(eviction))
+                            && (requests.containsKey(replacement) || !results.lacks(replacement))) {
+                        settled.add(sourceOf(pod));
+                    }
+                });
         return List.copyOf(requests.values());
     }
 

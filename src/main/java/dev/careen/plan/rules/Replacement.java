@@ -56,6 +56,13 @@ public record Replacement(Pod pod, String pinnedTo) {
                 source.template().nodeName()));
     }
 
+    /** This one, in the place of a replica that is just like the pod that it was worked out for. */
+    public Replacement insteadOf(Pod replica) {
+        Pod next =
+                new Pod(replica.meta().withLabels(pod.meta().labels()), "", pod.spec(), replica.status(), null, false);
+        return new Replacement(next, pinnedTo);
+    }
+
     static boolean isMadeFor(Pod old, Snapshot cluster) {
         return old.isActive()
                 && old.surge() == null

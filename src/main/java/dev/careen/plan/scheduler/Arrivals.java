@@ -1,38 +1,63 @@
 package dev.careen.plan.scheduler;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import dev.careen.kube.meta.selector.Requirement;
+import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodAffinityTerm;
 import dev.careen.kube.model.pod.SchedulingConstraints;
-import dev.careen.plan.scheduler.resources.NodeResources;
+import dev.careen.kube.model.pod.TopologySpreadConstraint;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The pods that reach the scheduler during one batch, in an order that nobody controls. */
 public final class Arrivals {
-    private final List<Pod> pods;
-    private final ResourceRequests largest;
+
+    /** The arrivals of one shape. */
+    static final class Group {
+        final Pod model;
+        /** The groups that cannot share a node with it, itself perhaps among them. */
+        final Set<Group> rivals = new HashSet<>();
+
+        private int size;
+        /** Whether another arrival could close more than a node to it, such as a zone. */
+        private boolean unbounded;
+
+        private Group(Pod model) {
+            this.model = model;
+        }
+    }
+
+    private final Map<Shape, Group> groups = new HashMap<>();
+    private final Map<String, Map<String, List<Group>>> byLabel = new HashMap<>();
+    private final int size;
     private final boolean alike;
-    private final Map<Map<String, String>, List<Pod>> byLabels;
-    private final Map<List<Object>, OptionalInt> rivals = new HashMap<>();
+    private ResourceRequests largest = ResourceRequests.NONE;
+    private int withClaimsOrPorts;
 
     public Arrivals(List<Pod> pods) {
-        this.pods = pods;
-        this.largest = pods.stream().map(ResourceRequests::of).reduce(ResourceRequests.NONE, ResourceRequests::max);
-        this.byLabels = pods.stream().collect(groupingBy(pod -> pod.meta().labels()));
-        this.alike = pods.stream()
-                .allMatch(pod -> pod.spec().equals(pods.get(0).spec())
-                        && !pod.spec().placement().dependsOnPods());
+        this.size = pods.size();
+        boolean same = pods.isEmpty() || !pods.get(0).spec().placement().dependsOnPods();
+        for (Pod pod : pods) {
+            Group group = groups.computeIfAbsent(Shape.of(pod), any -> new Group(pod));
+            if (group.size++ == 0) {
+                same = same && pod.spec().equals(pods.get(0).spec());
+                add(group);
+            }
+            withClaimsOrPorts += hasClaimsOrPorts(pod) ? 1 : 0;
+        }
+        this.alike = same;
+        groups.values().forEach(this::findRivals);
     }
 
     public int size() {
-        return pods.size();
+        return size;
     }
 
     /** Pods that are all alike fare the same in any order. */
@@ -40,46 +65,75 @@ public final class Arrivals {
         return alike;
     }
 
-    /** How many of them this node holds at the least, given that it holds one. */
-    long leastHeldBy(NodeResources node) {
-        return Math.max(1, node.copiesOf(largest));
+    /** Null for a pod that is not among them. */
+    @Nullable
+    Group groupOf(Pod pod) {
+        return groups.get(Shape.of(pod));
     }
 
-    /** How many of them could each close a whole node to this pod. Empty if one could close more, such as a zone. */
-    OptionalInt rivalsOf(Pod pod) {
-        SchedulingConstraints rules = pod.spec().placement();
-        if (!pod.claims().isEmpty() || !rules.hostPorts().isEmpty()) {
-            return countRivals(pod).stream().map(count -> count + pods.size()).findFirst();
+    /** Null if no list of nodes can show that the pod fits. */
+    @Nullable
+    RoomProof proofFor(Pod pod) {
+        Group group = groupOf(pod);
+        if (group == null || group.unbounded) {
+            return null;
         }
-        return rivals.computeIfAbsent(List.of(pod.meta().labels(), rules), any -> countRivals(pod));
+        int rivals = hasClaimsOrPorts(pod) ? withClaimsOrPorts - 1 : 0;
+        for (Group rival : group.rivals) {
+            rivals += rival.equals(group) ? rival.size - 1 : rival.size;
+        }
+        return new RoomProof(size, largest, rivals);
     }
 
-    private OptionalInt countRivals(Pod pod) {
-        SchedulingConstraints rules = pod.spec().placement();
-        int count = 0;
-        for (List<Pod> group : byLabels.values()) {
-            Map<String, String> labels = group.get(0).meta().labels();
-            boolean siblings = labels.equals(pod.meta().labels());
-            if (rules.affinity().stream().anyMatch(term -> term.pods().matches(labels))
-                    || (!siblings
-                            && rules.spread().stream()
-                                    .anyMatch(spread -> spread.pods().matches(labels)))) {
-                return OptionalInt.empty();
+    private static boolean hasClaimsOrPorts(Pod pod) {
+        return !pod.claims().isEmpty() || !pod.spec().placement().hostPorts().isEmpty();
+    }
+
+    private void add(Group group) {
+        largest = largest.max(ResourceRequests.of(group.model));
+        group.model
+                .meta()
+                .labels()
+                .forEach((key, value) -> byLabel.computeIfAbsent(key, any -> new HashMap<>())
+                        .computeIfAbsent(value, any -> new ArrayList<>())
+                        .add(group));
+    }
+
+    private void findRivals(Group group) {
+        SchedulingConstraints rules = group.model.spec().placement();
+        for (PodAffinityTerm term : rules.antiAffinity()) {
+            for (Group other : selectedBy(term.pods())) {
+                group.rivals.add(other);
+                other.rivals.add(group);
+                if (!term.topologyKey().equals(Node.HOSTNAME) && (!other.equals(group) || group.size > 1)) {
+                    group.unbounded = true;
+                    other.unbounded = true;
+                }
             }
-            List<PodAffinityTerm> apart = Stream.concat(
-                            rules.antiAffinity().stream()
-                                    .filter(term -> term.pods().matches(labels)),
-                            group.get(0).spec().placement().antiAffinity().stream()
-                                    .filter(term ->
-                                            term.pods().matches(pod.meta().labels())))
-                    .toList();
-            int others = group.size() - (siblings ? 1 : 0);
-            if (others > 0
-                    && apart.stream().anyMatch(term -> !term.topologyKey().equals(Node.HOSTNAME))) {
-                return OptionalInt.empty();
-            }
-            count += apart.isEmpty() ? 0 : others;
         }
-        return OptionalInt.of(count);
+        for (PodAffinityTerm term : rules.affinity()) {
+            group.unbounded |= !selectedBy(term.pods()).isEmpty();
+        }
+        for (TopologySpreadConstraint spread : rules.spread()) {
+            group.unbounded |= selectedBy(spread.pods()).stream()
+                    .anyMatch(other -> !other.model
+                            .meta()
+                            .labels()
+                            .equals(group.model.meta().labels()));
+        }
+    }
+
+    private List<Group> selectedBy(Selector selector) {
+        Requirement needed = selector.neededLabel();
+        List<Group> found = new ArrayList<>();
+        if (needed == null) {
+            found.addAll(groups.values());
+        } else {
+            for (String value : needed.values()) {
+                found.addAll(byLabel.getOrDefault(needed.key(), Map.of()).getOrDefault(value, List.of()));
+            }
+        }
+        found.removeIf(group -> !selector.matches(group.model.meta().labels()));
+        return found;
     }
 }

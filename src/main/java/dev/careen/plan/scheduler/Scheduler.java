@@ -15,34 +15,26 @@ import dev.careen.plan.scheduler.filter.Topology;
 import dev.careen.plan.scheduler.filter.VolumeFilters;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
-import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Random;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Finds one replacement a node as the default scheduler would: filters, the emptiest that passes, else preemption. */
 public final class Scheduler {
     /** Like the real scheduler, this stops looking once it has enough candidates. */
-    private static final int FEWEST_CANDIDATES = 6;
+    static final int FEWEST_CANDIDATES = 6;
 
     private static final int MOST_CANDIDATES = 100;
-
-    private static final Map<String, String> SINGULAR =
-            Map.of("are", "is", "have", "has", "do", "does", "lack", "lacks");
 
     private final List<Node> nodes;
     private final Predicate<Node> draining;
     private final Predicate<Node> queued;
     private final Selector autoscaled;
     private final NodeResourcesCache nodeResources;
+    private final Shortage shortage;
 
     /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
     public Scheduler(
@@ -56,6 +48,7 @@ public final class Scheduler {
         this.queued = queued;
         this.autoscaled = autoscaled;
         this.nodeResources = nodeResources;
+        this.shortage = new Shortage(nodes, cluster.of(Pod.KIND), nodeResources);
     }
 
     /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */
@@ -79,22 +72,35 @@ public final class Scheduler {
 
     /** A place for the pod, if the other arrivals could not take all its candidates from it in any order. */
     public Optional<SchedulingResult> placeSurely(Replacement replacement, Arrivals arrivals, Snapshot cluster) {
-        OptionalInt rivals = arrivals.rivalsOf(replacement.pod());
-        if (rivals.isEmpty()) {
+        RoomProof proof = arrivals.proofFor(replacement.pod());
+        if (proof == null) {
             return Optional.empty();
         }
         Table<Pod> pods = cluster.of(Pod.KIND);
-        var room = new AtomicLong();
         Predicate<List<Node>> enough = found -> {
-            if (found.size() > rivals.getAsInt()) {
-                room.addAndGet(arrivals.leastHeldBy(nodeResources.on(found.get(found.size() - 1), pods)));
-            }
-            return found.size() >= MOST_CANDIDATES
-                    || (room.get() >= arrivals.size() && found.size() >= FEWEST_CANDIDATES);
+            Node latest = found.get(found.size() - 1);
+            proof.add(latest, nodeResources.on(latest, pods));
+            return proof.holds() && found.size() >= FEWEST_CANDIDATES;
         };
-        return Optional.of(place(
-                        replacement, enough, cluster, candidates -> emptiest(replacement.pod(), candidates, cluster)))
-                .filter(result -> room.get() >= arrivals.size() || result.choices() >= MOST_CANDIDATES);
+        SchedulingResult result =
+                place(replacement, enough, cluster, candidates -> emptiest(replacement.pod(), candidates, cluster));
+        return proof.holds() ? Optional.of(result.shownBy(proof)) : Optional.empty();
+    }
+
+    /** The refusal of a pod that finds no room in any order of arrival, as long as no other pod preempts. */
+    public Optional<SchedulingResult> refuseSurely(Replacement replacement, Snapshot cluster) {
+        Pod pod = replacement.pod();
+        return shortage.explain(pod, open(pod))
+                .filter(any -> replacement.pinnedTo().isEmpty())
+                .map(why -> new SchedulingResult("", List.of(), why, false, fitsFreshNode(pod, cluster), 0));
+    }
+
+    boolean fitsNowhere(Pod pod) {
+        return shortage.explain(pod, open(pod)).isPresent();
+    }
+
+    boolean isDraining(Node node) {
+        return draining.test(node);
     }
 
     /** {@code enough} is asked once after each candidate that is found. */
@@ -109,23 +115,25 @@ public final class Scheduler {
         }
         Filter suits = suits(pod, cluster);
         Filter fits = Filter.all(suits, hasRoom(pod, cluster));
-        Filter open = node -> closure(pod, node);
+        Filter open = open(pod);
         boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
                 && nodes.stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
-        Map<String, Integer> refusals = new TreeMap<>();
+        var refusals = new Refusals();
         List<Node> candidates = sample(pod, Filter.all(open, fits), enough, refusals);
         if (!candidates.isEmpty()) {
             return new SchedulingResult(
                     choose.apply(candidates).name(), List.of(), "", mayReturn, false, candidates.size());
         }
-        String why = explain(refusals);
+        String why = refusals.explain();
         if (mayReturn) {
             return new SchedulingResult("", List.of(), why, true, false, 0);
         }
         Filter suitable = Filter.all(open, suits);
         return Preemption.best(
                         pod,
-                        nodes.stream().filter(node -> suitable.refusal(node) == null),
+                        nodes.stream()
+                                .filter(node -> suitable.refusal(node) == null
+                                        && nodeResources.fitsByPreemption(pod, node, cluster.of(Pod.KIND))),
                         cluster,
                         state -> hasRoom(pod, state))
                 .map(choice -> new SchedulingResult(choice.node().name(), choice.victims(), why, false, false, 0))
@@ -150,14 +158,8 @@ public final class Scheduler {
                 fits ? name : "", List.of(), "its template names the node " + name, returns, false, fits ? 1 : 0);
     }
 
-    private @Nullable String closure(Pod pod, Node node) {
-        if (draining.test(node)) {
-            return "are being drained";
-        }
-        if (!node.heldBy().isEmpty()) {
-            return "are held by a maintenance";
-        }
-        return node.cordoned() && !pod.spec().placement().tolerates(Taint.CORDON) ? "are cordoned" : null;
+    private Filter open(Pod pod) {
+        return node -> draining.test(node) ? "are being drained" : NodeFilters.closure(pod, node);
     }
 
     private static Filter suits(Pod pod, Snapshot cluster) {
@@ -180,7 +182,7 @@ public final class Scheduler {
                 InterPodAffinity.of(pod, cluster));
     }
 
-    private List<Node> sample(Pod pod, Filter filter, Predicate<List<Node>> enough, Map<String, Integer> refusals) {
+    private List<Node> sample(Pod pod, Filter filter, Predicate<List<Node>> enough, Refusals refusals) {
         List<Node> preferred = new ArrayList<>();
         List<Node> lastResort = new ArrayList<>();
         int offset = Math.floorMod(pod.name().hashCode(), nodes.size());
@@ -188,7 +190,7 @@ public final class Scheduler {
             Node node = nodes.get((offset + i) % nodes.size());
             String refusal = filter.refusal(node);
             if (refusal != null) {
-                refusals.merge(refusal, 1, Integer::sum);
+                refusals.add(refusal);
             } else if (isLastResort(pod, node)) {
                 lastResort.add(node);
             } else {
@@ -223,27 +225,14 @@ public final class Scheduler {
     }
 
     private boolean fitsFreshNode(Pod pod, Snapshot cluster) {
-        return AutoscaledNode.likeThose(
-                        nodes.stream()
-                                .filter(node -> autoscaled.matches(node.meta().labels())),
-                        cluster)
-                .anyMatch(fresh -> Filter.all(suits(pod, fresh.cluster()), hasRoom(pod, fresh.cluster()))
-                                .refusal(fresh.node())
-                        == null);
-    }
-
-    /** "3 nodes lack cpu, 1 is cordoned", the most common first. */
-    private static String explain(Map<String, Integer> refusals) {
-        List<String> parts = new ArrayList<>();
-        refusals.entrySet().stream()
-                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-                .forEach(refusal -> {
-                    String[] words = refusal.getKey().split(" ", 2);
-                    int count = refusal.getValue();
-                    String verb = count == 1 ? SINGULAR.getOrDefault(words[0], words[0]) : words[0];
-                    parts.add((parts.isEmpty() ? Text.count(count, "node") : Integer.toString(count)) + " " + verb + " "
-                            + words[1]);
-                });
-        return String.join(", ", parts);
+        return !autoscaled.equals(Selector.NOTHING)
+                && AutoscaledNode.likeThose(
+                                nodes.stream()
+                                        .filter(node ->
+                                                autoscaled.matches(node.meta().labels())),
+                                cluster)
+                        .anyMatch(fresh -> Filter.all(suits(pod, fresh.cluster()), hasRoom(pod, fresh.cluster()))
+                                        .refusal(fresh.node())
+                                == null);
     }
 }

@@ -3,9 +3,9 @@ package dev.careen.plan.service;
 import dev.careen.kube.model.node.Node;
 import dev.careen.plan.result.Verdict;
 import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.verdict.Verdicts;
 import dev.careen.reconcile.DutyCycle;
 import dev.careen.reconcile.Leadership;
-import dev.careen.reconcile.Leases;
 import dev.careen.reconcile.Loops;
 import dev.careen.reconcile.Reconciler;
 import dev.careen.reconcile.Timing;
@@ -22,37 +22,41 @@ import org.springframework.stereotype.Component;
 @Component
 @ConditionalOnBooleanProperty(name = "careen.maintenance.enabled", matchIfMissing = true)
 final class BlockedNodesGauge implements Reconciler {
-    /** Nobody waits for the count, whereas a new leader has drains to resume and callers to answer. */
+    /** A count takes longer only where many nodes are a tight fit. Drains and callers then come first. */
+    private static final Duration AT_FULL_SPEED = Duration.ofSeconds(10);
+
     private static final double SHARE_OF_A_CORE = 0.2;
 
     private final Planners planners;
     private final Duration interval;
     private volatile double blocked = Double.NaN;
 
-    BlockedNodesGauge(Planners planners, PlanSettings settings, Leases leases, Loops loops, MeterRegistry meters) {
+    BlockedNodesGauge(Planners planners, PlanSettings settings, Loops loops, MeterRegistry meters) {
         this.planners = planners;
         this.interval = settings.gaugeInterval();
-        Leadership leadership = leases.electFor(Leases.MAIN);
-        loops.add("drainability", leadership, this);
-        Gauge.builder("careen.nodes.blocked", () -> leadership.holds() ? blocked : Double.NaN)
-                .description("Nodes whose drain would be blocked; NaN on a replica that does not lead")
+        // Every replica counts, so that the gauge has no gap while the Lease changes hands.
+        loops.add("drainability", Leadership.ALWAYS, this);
+        Gauge.builder("careen.nodes.blocked", () -> blocked)
+                .description("Nodes whose drain would be blocked; NaN until the first count")
                 .register(meters);
     }
 
     @Override
     public Optional<Duration> reconcile(String key) {
-        Planner planner = planners.forGauge();
-        var duty = new DutyCycle(SHARE_OF_A_CORE, Timing.REAL);
+        Planner planner = planners.currentNow();
+        Verdicts.Reading verdicts = planners.verdictsNow(planner);
+        var duty = new DutyCycle(AT_FULL_SPEED, SHARE_OF_A_CORE, Timing.REAL);
         int count = 0;
         for (Node node : planner.cluster().known(Node.KIND).all()) {
             if (!duty.restIfDue()) {
                 return Optional.empty();
             }
-            if (planner.planAlone(node.name()).verdict() == Verdict.BLOCKED) {
+            if (verdicts.of(node).verdict() == Verdict.BLOCKED) {
                 count++;
             }
         }
         blocked = count;
+        planners.probeSlowly(planner);
         return Optional.empty();
     }
 

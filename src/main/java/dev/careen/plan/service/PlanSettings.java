@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * What the plan may assume.
  *
  * @param autoscaledNodes a label selector for the nodes of pools that an autoscaler grows; none if empty
- * @param gaugeInterval how often the leader counts the nodes that could not be drained
+ * @param gaugeInterval how often each replica counts the nodes that could not be drained
  * @param probes whether replacements and evictions are sent to the API server as dry runs
  * @param probeTimeout the longest that a request waits for those
  */

@@ -11,10 +11,12 @@ import dev.careen.plan.probe.Probe;
 import dev.careen.plan.probe.ProbeRequest;
 import dev.careen.plan.probe.ProbeResult;
 import dev.careen.plan.probe.ProbeResults;
+import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.NodeBatching;
+import dev.careen.plan.verdict.Verdicts;
 import dev.careen.reconcile.Poller;
 import dev.careen.util.Durations;
 import java.time.Clock;
@@ -38,6 +40,7 @@ public final class Planners {
     private final PlanSettings settings;
     private final Selector autoscaled;
     private final Clock clock;
+    private final Verdicts verdicts = new Verdicts();
 
     Planners(ClusterView view, Poller<Webhooks> webhooks, Prober prober, PlanSettings settings, Clock clock) {
         this.view = view;
@@ -77,6 +80,21 @@ public final class Planners {
         return probed(planner, nodes, options.podSelector()).plan(options);
     }
 
+    /**
+     * The findings on which a maintenance is accepted or refused. Where it needs many dry runs, only those of its first
+     * batch are waited for: each later node is probed and planned again before it starts.
+     */
+    public List<Finding> findings(DrainOptions options) {
+        Planner planner = current();
+        List<List<Node>> batches = planner.batches(options);
+        List<ProbeRequest> missing = planner.missingProbes(
+                batches.stream().flatMap(List::stream).toList(), options.podSelector(), FEW_PROBES + 1);
+        return (missing.size() <= FEW_PROBES
+                        ? awaited(planner, missing)
+                        : probed(planner, batches.get(0), options.podSelector()))
+                .findings(options);
+    }
+
     /** A planner that has waited, at most {@code careen.plan.probe-timeout}, for the dry runs of these nodes' pods. */
     public Planner probed(Planner planner, List<Node> nodes, Selector podSelector) {
         // No more are queued than could be sent in time. Each later node is probed before it starts.
@@ -86,21 +104,22 @@ public final class Planners {
     }
 
     /** For the verdicts of many nodes. Where these need many dry runs, older answers serve and the rest follow slowly. */
-    public Planner forVerdicts(Planner planner, List<Node> nodes) {
+    public Verdicts.Reading verdicts(Planner planner, List<Node> nodes) {
         List<ProbeRequest> missing = planner.missingProbes(nodes, Selector.EVERYTHING, FEW_PROBES + 1);
-        return missing.size() <= FEW_PROBES
-                ? awaited(planner, missing)
-                : answered(planner, prober.entries(), Prober.KEPT);
+        return missing.size() <= FEW_PROBES ? verdicts.at(awaited(planner, missing)) : verdictsNow(planner);
     }
 
-    /** For the gauge, which waits for nothing. What is missing now is there for a later count. */
-    Planner forGauge() {
-        Planner planner = currentNow();
+    /** For the gauge, which waits for nothing. */
+    Verdicts.Reading verdictsNow(Planner planner) {
+        return verdicts.at(answered(planner, prober.entries(), Prober.KEPT));
+    }
+
+    /** Has the answers that are missing or have expired ready for a later count. */
+    void probeSlowly(Planner planner) {
         prober.sendSlowly(
                 planner.missingProbes(
                         List.copyOf(planner.cluster().of(Node.KIND).all()), Selector.EVERYTHING, Integer.MAX_VALUE),
                 planner);
-        return answered(planner, prober.entries(), Prober.KEPT);
     }
 
     private Planner awaited(Planner planner, List<ProbeRequest> missing) {

@@ -7,18 +7,20 @@ import static java.util.stream.Collectors.toSet;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.check.Move;
 import dev.careen.plan.rules.DrainContext;
-import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.scheduler.Arrivals;
 import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.SurePlacement;
+import dev.careen.plan.scheduler.Vacancies;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /**
  * How the drain of one batch ends. Pods are named by their keys.
@@ -27,13 +29,15 @@ import java.util.stream.Stream;
  * @param budgetSpent the pods whose budget has no room left for them
  * @param orderDependent the pods that come to no harm here, but do in another order of arrival
  * @param tight whether the outcome rests on the scheduler's scores
+ * @param onlyMoved whether every pod is known to be as it was, but for its node
  */
 record BatchOutcome(
         Map<String, SchedulingResult> results,
         Set<String> budgetSpent,
-        Snapshot after,
+        Supplier<Snapshot> after,
         Set<String> orderDependent,
-        boolean tight) {
+        boolean tight,
+        boolean onlyMoved) {
     private static final int MOST_TRIALS = 48;
 
     /** Enough to be sure, once all of them have done harm. */
@@ -46,17 +50,22 @@ record BatchOutcome(
     private static final double LIKELY = 0.6;
 
     /** Nobody controls the order in which pods reach the scheduler, so where that may matter, many orders are tried. */
-    static BatchOutcome of(DrainContext context, Scheduler scheduler, List<Departure> departures, List<Pod> pending) {
-        List<Pod> replacements = departures.stream()
-                .flatMap(each -> Stream.ofNullable(each.replacement()))
-                .map(Replacement::pod)
-                .toList();
-        var arrivals = new Arrivals(
-                Stream.concat(replacements.stream(), pending.stream()).toList());
-        BatchOutcome quick = new Trial(context, scheduler, departures, pending, arrivals, null).run();
+    static BatchOutcome of(
+            DrainContext context, Scheduler scheduler, Vacancies vacancies, List<Move> moves, List<Pod> pending) {
+        List<Pod> replacements = new ArrayList<>();
+        moves.forEach(move -> move.arrival().ifPresent(next -> replacements.add(next.pod())));
+        List<Pod> arriving = new ArrayList<>(replacements);
+        arriving.addAll(pending);
+        var arrivals = new Arrivals(arriving);
+        BatchOutcome quick = new SureMoves(moves, arrivals, new SurePlacement(vacancies, scheduler, arrivals))
+                .outcome(
+                        context.cluster(),
+                        others -> new Trial(context, scheduler, Departure.of(others, context), pending, arrivals, null)
+                                .run());
         if (!quick.tight() || replacements.isEmpty()) {
             return quick;
         }
+        List<Departure> departures = Departure.of(moves, context);
         long most = Math.max(
                 2,
                 Math.min(
@@ -93,7 +102,7 @@ record BatchOutcome(
                 .filter(not(mildest.harmed()::contains))
                 .collect(toSet());
         BatchOutcome shown = mildest.outcome();
-        return new BatchOutcome(shown.results, shown.budgetSpent, shown.after, possible, true);
+        return new BatchOutcome(shown.results, shown.budgetSpent, shown.after, possible, true, false);
     }
 
     SchedulingResult resultOf(Pod pod) {

@@ -16,9 +16,9 @@ import dev.careen.plan.rules.Outage;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Probes;
 import dev.careen.plan.rules.Replacement;
-import dev.careen.plan.rules.Replicas;
 import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.Vacancies;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.plan.surge.SurgeRules;
@@ -49,6 +49,9 @@ final class BatchSimulation {
             Map<String, List<FindingCode>> strandedBy,
             Map<String, NamespaceQuotas> quotas) {}
 
+    /** What other batches have worked out that still holds for this one's cluster. */
+    record Recall(Siblings siblings, Vacancies vacancies) {}
+
     /** Bounds the work on a cluster with a long queue of Pending pods. */
     static final int MOST_PENDING = 100;
 
@@ -56,6 +59,7 @@ final class BatchSimulation {
     private final DrainOptions options;
     private final DrainContext context;
     private final Scheduler scheduler;
+    private final Recall recall;
     private final Function<String, NamespaceQuotas> quotasBefore;
     private final Predicate<Node> draining;
     private final List<Pod> leaving;
@@ -66,6 +70,7 @@ final class BatchSimulation {
             DrainOptions options,
             DrainContext context,
             Scheduler scheduler,
+            Recall recall,
             Function<String, NamespaceQuotas> quotasBefore) {
         Set<String> names = nodes.stream().map(Node::name).collect(toSet());
         List<Pod> present = nodes.stream()
@@ -75,6 +80,7 @@ final class BatchSimulation {
         this.options = options;
         this.context = context;
         this.scheduler = scheduler;
+        this.recall = recall;
         this.quotasBefore = quotasBefore;
         this.draining = node -> names.contains(node.name());
         this.leaving = present.stream().filter(context.leaving()).toList();
@@ -115,15 +121,7 @@ final class BatchSimulation {
         List<Move> planned = leaving.stream()
                 .map(pod -> moveOf(pod, !neverCreated.contains(pod.meta().key()), quotas))
                 .toList();
-        List<Departure> departures = planned.stream()
-                .map(move -> Departure.of(
-                        move.pod(),
-                        move.replacement().filter(any -> move.created()).orElse(null),
-                        move.pdb(),
-                        move.surge().happens(),
-                        context))
-                .toList();
-        BatchOutcome outcome = BatchOutcome.of(context, scheduler, departures, pending());
+        BatchOutcome outcome = BatchOutcome.of(context, scheduler, recall.vacancies(), planned, pending());
         List<Move> moves = planned.stream()
                 .map(move -> new Move(
                         move.pod(),
@@ -137,14 +135,15 @@ final class BatchSimulation {
                         outcome.budgetSpent().contains(move.key())))
                 .toList();
         var batch = new Batch(nodes, options, context, moves, outages, outcome.orderDependent());
-        List<Finding> findings = Checks.inspect(batch);
+        List<Finding> findings = Checks.inspect(batch, recall.siblings());
         return new Result(batch, outcome, findings, strandedBy(findings), quotas);
     }
 
     private Move moveOf(Pod pod, boolean created, Map<String, NamespaceQuotas> quotas) {
         Snapshot cluster = context.cluster();
-        Optional<Replacement> next = context.replacementOf(pod).filter(any -> !DrainContext.awaitsCompletion(pod));
-        PdbEvaluation pdb = PdbEvaluation.of(pod, cluster);
+        Siblings.Facts facts = recall.siblings().factsOf(pod, context);
+        Optional<Replacement> next = facts.replacement();
+        PdbEvaluation pdb = facts.pdb();
         NamespaceQuotas usage = requireNonNull(quotas.get(pod.namespace()));
         List<NamespaceQuotas.Refusal> refusals = next.map(
                         replacement -> usage.refusals(replacement.pod().spec()))
@@ -159,16 +158,7 @@ final class BatchSimulation {
                                 && WithdrawalRules.isPossible(pod, cluster)
                                 && obstacle(pod, created) == null));
         Move.Surge surge = helps ? new Move.Surge(true, obstacle(pod, created), options.surge()) : Move.Surge.NEEDLESS;
-        return new Move(
-                pod,
-                Replicas.subjectOf(pod, cluster),
-                pdb,
-                next,
-                refusals,
-                created,
-                SchedulingResult.NONE,
-                surge,
-                false);
+        return new Move(pod, facts.subject(), pdb, next, refusals, created, SchedulingResult.NONE, surge, false);
     }
 
     /** A webhook that must admit its own backend is the one refusal that surge itself prevents. */

@@ -3,10 +3,12 @@ package dev.careen.plan.simulation;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
+import dev.careen.plan.check.Move;
 import dev.careen.plan.check.admission.AdmissionCheck;
 import dev.careen.plan.check.admission.LastWebhookBackendCheck;
 import dev.careen.plan.check.admission.MissingPriorityClassCheck;
 import dev.careen.plan.check.admission.RefusingQuotaCheck;
+import dev.careen.plan.check.admission.UntracedWebhookCheck;
 import dev.careen.plan.check.admission.WebhookDownCheck;
 import dev.careen.plan.check.availability.ControlPlaneCheck;
 import dev.careen.plan.check.availability.DroppedRequestsCheck;
@@ -33,7 +35,9 @@ import dev.careen.plan.check.replacement.UnhealthyReplacementCheck;
 import dev.careen.plan.check.replacement.UnmodelledCheck;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.rules.DrainContext;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Every check that a plan runs. */
@@ -66,12 +70,38 @@ public final class Checks {
             new SurgeObstacleCheck(),
             new DroppedRequestsCheck(),
             new UnmodelledCheck(),
+            new UntracedWebhookCheck(),
             new NotesCheck());
 
     private Checks() {}
 
-    static List<Finding> inspect(Batch batch) {
-        return ALL.stream().flatMap(check -> check.inspect(batch)).toList();
+    static List<Finding> inspect(Batch batch, Siblings siblings) {
+        List<Move> evicted = batch.evicted().toList();
+        List<Move> suspect = evicted.stream()
+                .filter(move -> !siblings.isQuiet(move, batch, first -> findsNothing(first, batch)))
+                .toList();
+        List<Finding> findings = new ArrayList<>();
+        Consumer<Finding> found = findings::add;
+        for (Check check : ALL) {
+            if (check instanceof Check.OfMove ofMove) {
+                for (Move move : check instanceof Check.OfReplica ? suspect : evicted) {
+                    ofMove.inspect(move, batch).forEach(found);
+                }
+            } else {
+                check.inspect(batch).forEach(found);
+            }
+        }
+        return findings;
+    }
+
+    private static boolean findsNothing(Move move, Batch batch) {
+        for (Check check : ALL) {
+            if (check instanceof Check.OfReplica ofReplica
+                    && ofReplica.inspect(move, batch).findAny().isPresent()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The findings of the checks that a drain repeats just before it evicts a pod. */

@@ -2,12 +2,14 @@ package dev.careen.plan.simulation;
 
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.plan.check.Move;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Pacing;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.rules.Replicas;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,18 @@ record Departure(
         boolean oneAtATime,
         boolean paced,
         boolean keeper) {
-    static Departure of(
+    static List<Departure> of(List<Move> moves, DrainContext context) {
+        return moves.stream()
+                .map(move -> of(
+                        move.pod(),
+                        move.arrival().orElse(null),
+                        move.pdb(),
+                        move.surge().happens(),
+                        context))
+                .toList();
+    }
+
+    private static Departure of(
             Pod pod, @Nullable Replacement replacement, PdbEvaluation pdb, boolean surges, DrainContext context) {
         Optional<Replicas> replicas = Replicas.of(pod, context.cluster());
         boolean paced = pod.isReady() && replicas.isPresent() && Pacing.canRunBesideReplacement(pod, context.cluster());

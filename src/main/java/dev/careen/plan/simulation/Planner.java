@@ -23,12 +23,12 @@ import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.probe.ProbeRequest;
 import dev.careen.plan.probe.ProbeResults;
+import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.Probes;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
 import dev.careen.plan.spec.DrainOptions;
-import dev.careen.plan.spec.DrainSpec;
 import dev.careen.quota.admission.NamespaceQuotas;
 import dev.careen.quota.model.LimitRange;
 import dev.careen.quota.model.ResourceQuota;
@@ -109,8 +109,17 @@ public final class Planner {
 
     /** A whole maintenance, each batch returning before the next. */
     public Plan plan(DrainOptions options) {
-        return new Simulation(this, options, Map.of())
-                .run(options.batching().batches(options.selection().among(cluster.known(Node.KIND))));
+        var details = new PlanDetails();
+        return details.with(new Simulation(this, options, Map.of()).run(batches(options), details));
+    }
+
+    /** The findings of a whole maintenance's plan, which are quicker to have than the plan. */
+    public List<Finding> findings(DrainOptions options) {
+        return new Simulation(this, options, Map.of()).run(batches(options), any -> {});
+    }
+
+    public List<List<Node>> batches(DrainOptions options) {
+        return options.batching().batches(options.selection().among(cluster.known(Node.KIND)));
     }
 
     /** These nodes, out together. */
@@ -120,11 +129,8 @@ public final class Planner {
 
     /** {@code podSelectors} says, by node, which pods leave where that is another maintenance's choice. */
     public Plan plan(DrainOptions options, List<Node> together, Map<String, Selector> podSelectors) {
-        return new Simulation(this, options, podSelectors).run(List.of(together));
-    }
-
-    public Plan planAlone(String node) {
-        return plan(DrainOptions.of(DrainSpec.ofNode(node)));
+        var details = new PlanDetails();
+        return details.with(new Simulation(this, options, podSelectors).run(List.of(together), details));
     }
 
     public Snapshot cluster() {

@@ -1,6 +1,5 @@
 package dev.careen.plan.simulation;
 
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.careen.kube.meta.selector.Selector;
@@ -11,14 +10,12 @@ import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
-import dev.careen.plan.result.FindingCode;
-import dev.careen.plan.result.Plan;
-import dev.careen.plan.result.Verdict;
 import dev.careen.plan.rules.Acceptances;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.Vacancies;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.quota.admission.NamespaceQuotas;
 import java.util.ArrayList;
@@ -28,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One drain, played through batch by batch on a private copy of the cluster. Each batch finds what the last one left. */
@@ -37,10 +35,8 @@ final class Simulation {
     private final Map<String, Selector> podSelectors;
     private final Set<String> queued = new HashSet<>();
     private final Map<String, NamespaceQuotas> quotas = new HashMap<>();
-    private final Assumptions assumptions = new Assumptions();
-    private final List<Finding> findings = new ArrayList<>();
-    private final List<Plan.NodePlan> nodes = new ArrayList<>();
     private Snapshot cluster;
+    private BatchSimulation.@Nullable Recall recall;
 
     Simulation(Planner planner, DrainOptions options, Map<String, Selector> podSelectors) {
         this.planner = planner;
@@ -49,29 +45,35 @@ final class Simulation {
         this.cluster = planner.cluster();
     }
 
-    Plan run(List<List<Node>> batches) {
+    /** Starts from what drains with the same options, and with no node queued, have worked out about the planner's cluster. */
+    Simulation recalling(BatchSimulation.Recall earlier) {
+        this.recall = earlier;
+        return this;
+    }
+
+    /** Returns the findings, folded. {@code observer} sees how each batch went. */
+    List<Finding> run(List<List<Node>> batches, Consumer<BatchSimulation.Result> observer) {
         batches.forEach(batch -> batch.forEach(node -> queued.add(node.name())));
+        List<Finding> findings = new ArrayList<>();
+        Siblings siblings = new Siblings();
         for (int i = 0; i < batches.size(); i++) {
-            BatchSimulation.Result result = drain(batches.get(i));
+            BatchSimulation.Result result = drain(batches.get(i), siblings);
             findings.addAll(Consequences.withoutRepeats(
                     result.findings().stream()
                             .map(new Acceptances(options, cluster)::apply)
                             .toList(),
                     result));
-            assumptions.note(result);
-            for (Node node : batches.get(i)) {
-                nodes.add(new Plan.NodePlan(node.name(), i + 1, podPlans(node, result)));
-            }
+            observer.accept(result);
             if (i + 1 < batches.size()) {
                 quotas.putAll(result.quotas());
                 cluster = afterRelease(result);
+                siblings = result.outcome().onlyMoved() ? siblings : new Siblings();
             }
         }
-        List<Finding> folded = Finding.fold(findings.stream());
-        return new Plan(Verdict.of(folded), folded, nodes, assumptions.sentences());
+        return findings.isEmpty() ? List.of() : Finding.fold(findings.stream());
     }
 
-    private BatchSimulation.Result drain(List<Node> out) {
+    private BatchSimulation.Result drain(List<Node> out, Siblings siblings) {
         Set<String> names = out.stream().map(Node::name).collect(toSet());
         names.forEach(queued::remove);
         Snapshot before = cluster;
@@ -89,13 +91,19 @@ final class Simulation {
                         options,
                         context,
                         scheduler(names),
+                        recall != null
+                                ? recall
+                                : new BatchSimulation.Recall(
+                                        siblings,
+                                        new Vacancies(
+                                                before, node -> queued.contains(node.name()), planner.nodeResources())),
                         namespace -> quotas.computeIfAbsent(namespace, planner::quotasOf))
                 .run();
     }
 
     /** The next batch starts once the pods that waited for this one's nodes run. Any other loss stays in its budget. */
     private Snapshot afterRelease(BatchSimulation.Result result) {
-        Snapshot after = result.outcome().after();
+        Snapshot after = result.outcome().after().get();
         for (Move move : result.batch().moves()) {
             if (!move.pod().isReady()
                     || (move.comesBack() && !move.scheduled().node().isEmpty())) {
@@ -128,37 +136,5 @@ final class Simulation {
                 node -> queued.contains(node.name()),
                 planner.autoscaled(),
                 planner.nodeResources());
-    }
-
-    private static List<Plan.PodPlan> podPlans(Node node, BatchSimulation.Result result) {
-        Map<String, Move> moves = result.batch().moves().stream()
-                .filter(move -> move.pod().node().equals(node.name()))
-                .collect(toMap(Move::key, move -> move));
-        return result.batch().context().podsOn(node.name()).stream()
-                .map(pod -> {
-                    Move move = moves.get(pod.meta().key());
-                    List<FindingCode> strandedBy =
-                            result.strandedBy().getOrDefault(pod.meta().key(), List.of());
-                    String destination = move == null || !strandedBy.isEmpty()
-                            ? ""
-                            : move.scheduled().node();
-                    return new Plan.PodPlan(
-                            pod.namespace(),
-                            pod.name(),
-                            actionOf(move),
-                            destination.isEmpty() ? null : destination,
-                            strandedBy);
-                })
-                .toList();
-    }
-
-    private static Plan.Action actionOf(@Nullable Move move) {
-        if (move == null) {
-            return Plan.Action.STAY;
-        }
-        if (move.surge().happens() || move.pod().surge() != null) {
-            return Plan.Action.SURGE;
-        }
-        return move.isEvicted() ? Plan.Action.EVICT : Plan.Action.WAIT;
     }
 }

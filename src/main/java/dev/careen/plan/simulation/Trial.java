@@ -58,6 +58,7 @@ final class Trial {
 
     private Snapshot state;
     private boolean orderMatters;
+    private boolean anyPreempts;
 
     /** Without {@code dice} the largest pod arrives first and takes the emptiest node, which is quick. */
     Trial(
@@ -97,7 +98,7 @@ final class Trial {
         // Among pods that are alike, the order decides only whether a Pending pod or a replacement is left over.
         boolean competed = hadPending && !queue.isEmpty();
         giveUp();
-        return new BatchOutcome(results, budgetSpent, state, Set.of(), orderMatters || competed);
+        return new BatchOutcome(results, budgetSpent, () -> state, Set.of(), orderMatters || competed, false);
     }
 
     private List<Departure> allowed() {
@@ -208,7 +209,11 @@ final class Trial {
         Pod pod = next.pod();
         SchedulingResult result = refused.computeIfAbsent(
                 List.of(ownerOf(pod), pod.claims()),
-                any -> dice == null ? placeQuickly(next) : scheduler.placeByScore(next, state, dice));
+                any -> scheduler
+                        .refuseSurely(next, state)
+                        .filter(refusal -> !anyPreempts)
+                        .orElseGet(
+                                () -> dice == null ? placeQuickly(next) : scheduler.placeByScore(next, state, dice)));
         Deque<SchedulingResult> siblings = spare.get(ownerOf(pod));
         if (arrival.of() != null && !result.isPlaced(pod) && siblings != null && !siblings.isEmpty()) {
             return siblings.pop();
@@ -227,16 +232,16 @@ final class Trial {
         Pod pod = arrival.next().pod();
         Departure departure = arrival.of();
         for (Pod victim : result.victims()) {
+            anyPreempts = true;
             Optional<Replacement> again = context.replacementOf(victim)
                     .filter(any -> !DrainContext.staysWithNode(victim, state)
                             && preempted.add(victim.meta().key()));
             state = state.with(Pod.KIND, victim.on("").with(again.isPresent() ? PodStatus.PENDING : PodStatus.FAILED));
             again.ifPresent(next -> queue.add(new Arrival(next, null)));
         }
-        boolean ready = departure == null || departure.pod().isReady();
         state = state.with(
                 Pod.KIND,
-                pod.on(result.node()).with(result.node().isEmpty() || !ready ? pod.status() : PodStatus.READY));
+                landed(pod, result, departure == null || departure.pod().isReady()));
         if (departure != null) {
             recovered.add(departure.workload());
             changeRoom(departure, 1);
@@ -244,6 +249,11 @@ final class Trial {
         } else if (result.victims().isEmpty() && !preempted.contains(pod.meta().key())) {
             spare.computeIfAbsent(ownerOf(pod), any -> new ArrayDeque<>()).add(result);
         }
+    }
+
+    /** A replacement becomes Ready only if the old pod was. */
+    static Pod landed(Pod pod, SchedulingResult result, boolean ready) {
+        return pod.on(result.node()).with(result.node().isEmpty() || !ready ? pod.status() : PodStatus.READY);
     }
 
     private void giveUp() {

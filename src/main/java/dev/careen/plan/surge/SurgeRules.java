@@ -38,10 +38,13 @@ public final class SurgeRules {
 
     /** Whether eviction would be refused, or cause an outage that pacing does not prevent. */
     public static boolean helps(Pod pod, PdbEvaluation pdb, List<Outage> outages, DrainContext context) {
-        return pdb.answer() != PdbEvaluation.Answer.ALLOWS
-                || outages.stream()
-                        .anyMatch(outage -> outage.involves(pod)
-                                && outage.backends().stream().noneMatch(backend -> outage.isPacedBy(backend, context)));
+        for (Outage outage : outages) {
+            if (outage.involves(pod)
+                    && outage.backends().stream().noneMatch(backend -> outage.isPacedBy(backend, context))) {
+                return true;
+            }
+        }
+        return pdb.answer() != PdbEvaluation.Answer.ALLOWS;
     }
 
     /** Such a pod surges whether or not a Service or a budget shows that anything depends on it. */
@@ -112,14 +115,13 @@ public final class SurgeRules {
     }
 
     private static Optional<Ref> selectorOnHash(Pod pod, Snapshot cluster) {
-        Predicate<Selector> onHash = selector -> selector.mentions(Marks.TEMPLATE_HASH)
-                && selector.matches(pod.meta().labels());
+        Map<String, String> labels = pod.meta().labels();
         return Stream.concat(
-                        cluster.of(Service.KIND).in(pod.namespace()).stream()
-                                .filter(each -> onHash.test(each.selector()))
+                        PodsByLabel.servicesOver(cluster, pod.namespace(), labels).stream()
+                                .filter(each -> each.selector().mentions(Marks.TEMPLATE_HASH))
                                 .map(Service::ref),
-                        cluster.of(PodDisruptionBudget.KIND).in(pod.namespace()).stream()
-                                .filter(each -> onHash.test(each.selector()))
+                        PodsByLabel.budgetsOver(cluster, pod.namespace(), labels).stream()
+                                .filter(each -> each.selector().mentions(Marks.TEMPLATE_HASH))
                                 .map(PodDisruptionBudget::ref))
                 .findFirst();
     }

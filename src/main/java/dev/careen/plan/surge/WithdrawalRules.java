@@ -12,6 +12,7 @@ import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.NetworkPolicy;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.PdbEvaluation;
@@ -33,10 +34,8 @@ public final class WithdrawalRules {
 
     /** The Services that select the pod, or did before it was withdrawn. */
     public static List<Service> servicesOf(Pod pod, Snapshot cluster) {
-        Map<String, String> labels = DrainContext.labelsOf(pod);
-        return cluster.of(Service.KIND).in(pod.namespace()).stream()
-                .filter(service -> !service.type().equals("ExternalName")
-                        && service.selector().matches(labels))
+        return PodsByLabel.servicesOver(cluster, pod.namespace(), DrainContext.labelsOf(pod)).stream()
+                .filter(service -> !service.type().equals("ExternalName"))
                 .toList();
     }
 
@@ -134,10 +133,8 @@ public final class WithdrawalRules {
                 || servicesOf(pod, cluster).stream()
                         .anyMatch(service -> service.selector().matches(labels))
                 || !budgetAllows(pod, cluster)
-                || cluster.of(PodDisruptionBudget.KIND).in(pod.namespace()).stream()
-                        .anyMatch(budget -> pod.isReady()
-                                && budget.selector().matches(original)
-                                && budget.currentHealthy() < budget.desiredHealthy());
+                || PodsByLabel.budgetsOver(cluster, pod.namespace(), original).stream()
+                        .anyMatch(budget -> pod.isReady() && budget.currentHealthy() < budget.desiredHealthy());
     }
 
     /** A policy for which it matters that the pod has these labels in place of its original ones. */

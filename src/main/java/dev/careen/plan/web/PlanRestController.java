@@ -9,6 +9,7 @@ import dev.careen.plan.service.Planners;
 import dev.careen.plan.simulation.Planner;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.spec.DrainSpec;
+import dev.careen.plan.verdict.Verdicts;
 import dev.careen.web.auth.Caller;
 import dev.careen.web.request.Page;
 import dev.careen.web.request.Paging;
@@ -78,16 +79,12 @@ class PlanRestController {
             @RequestParam(defaultValue = "false") @Parameter(hidden = true) boolean details,
             HttpServletRequest request) {
         PlanAnswers.requireReader(caller);
-        Planner unprobed = planners.current();
-        Page<Node> nodes = paging.page(unprobed.cluster().known(Node.KIND).all().stream(), Node::name, node -> node);
-        Planner planner = planners.forVerdicts(unprobed, nodes.items());
+        Planner planner = planners.current();
+        Page<Node> nodes = paging.page(planner.cluster().known(Node.KIND).all().stream(), Node::name, node -> node);
+        Verdicts.Reading verdicts = planners.verdicts(planner, nodes.items());
         Page<NodeCheck> page = new Page<>(
                 nodes.items().stream()
-                        .map(node -> new NodeCheck(
-                                node.name(),
-                                planner.planAlone(node.name())
-                                        .shownTo(PlanAnswers.rightsOf(caller))
-                                        .findings()))
+                        .map(node -> verdicts.of(node).shownTo(PlanAnswers.rightsOf(caller)))
                         .toList(),
                 nodes.next());
         String more = page.next() == null ? "" : "More nodes follow. Add ?continue=" + page.next() + "\n";

@@ -149,7 +149,7 @@ final class WorkloadCost {
             case DEPLOYMENT -> target.cluster().of(Workload.REPLICA_SETS).by(Workload.BY_OWNER, uid).stream();
             case CRON_JOB ->
                 target.cluster().of(Workload.JOBS).in(target.namespace()).stream()
-                        .filter(job -> Workload.BY_OWNER.keys().apply(job).contains(uid));
+                        .filter(job -> Workload.BY_OWNER.keysOf(job).contains(uid));
             default -> Stream.empty();
         };
         return Stream.concat(Stream.of(uid), between.map(each -> each.meta().uid()))

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.kube.model.service.Service;
 import dev.careen.plan.TestCluster;
 import dev.careen.plan.simulation.Planner;
+import dev.careen.plan.spec.DrainOptions;
+import dev.careen.plan.spec.DrainSpec;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,7 +48,9 @@ class PlanTextTest {
         Planner planner =
                 new TestCluster().node("c", "{}").web("ab").hide(Service.KIND).planner();
         List<NodeCheck> checks = Stream.of("a", "b", "c")
-                .map(node -> new NodeCheck(node, planner.planAlone(node).findings()))
+                .map(node -> new NodeCheck(
+                        node,
+                        planner.plan(DrainOptions.of(DrainSpec.ofNode(node))).findings()))
                 .toList();
 
         assertThat(DrainabilityText.of(checks, false, "--details"))

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A label selector: every requirement must hold. */
@@ -47,6 +48,16 @@ public record Selector(List<Requirement> requirements) {
             }
         }
         return true;
+    }
+
+    /** A label that all that it selects has, with one of the requirement's values. Null if there is no such label. */
+    public @Nullable Requirement neededLabel() {
+        for (Requirement requirement : requirements) {
+            if (requirement.operator().equals("In")) {
+                return requirement;
+            }
+        }
+        return null;
     }
 
     public boolean mentions(String key) {

@@ -1,6 +1,9 @@
 package dev.careen.kube.model.compute;
 
 import dev.careen.util.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** What one container asks for. A sidecar is an init container that keeps running. */
@@ -20,6 +23,19 @@ public record Container(String name, Amounts requests, Amounts limits, boolean s
             }
         }
         return declared;
+    }
+
+    /** The parts of a pod's status that its containers' resources depend on. */
+    public static List<JsonNode> readFrom(JsonNode podStatus) {
+        List<JsonNode> parts = new ArrayList<>();
+        parts.add(Json.condition(podStatus, "PodResizePending"));
+        for (String field : List.of("initContainerStatuses", "containerStatuses")) {
+            for (JsonNode status : podStatus.path(field)) {
+                Collections.addAll(
+                        parts, status.path("name"), status.path("resources"), status.path("allocatedResources"));
+            }
+        }
+        return parts;
     }
 
     /** During a resize a container holds the most of what it has and what it is promised. */

@@ -104,6 +104,21 @@ public record Node(
         return !managers.isEmpty() && !managers.contains(Marks.FIELD_MANAGER);
     }
 
+    /** Whether this is the earlier node but for its version, as after a heartbeat. */
+    public boolean isUnchangedSince(Node earlier) {
+        return earlier.equals(new Node(
+                meta.atVersion(earlier.meta.version()),
+                cordoned,
+                cordon,
+                heldBy,
+                taints,
+                allocatable,
+                conditions,
+                internalAddresses,
+                podCidrs,
+                system));
+    }
+
     public Address address() {
         return Resource.NODES.named(name());
     }

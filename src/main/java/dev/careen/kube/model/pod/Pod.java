@@ -42,14 +42,15 @@ public record Pod(
     public static final Index<Pod> BY_NODE = Index.by(Pod::node);
     public static final Index<Pod> BY_OWNER =
             Index.by(pod -> pod.owner().map(OwnerReference::uid).orElse(""));
-    /** Pods that carry a mark of Careen's, by the maintenance that left it. */
+
     /** The pods that require others near them, by their namespace. */
     public static final Index<Pod> WITH_AFFINITY =
             Index.by(pod -> pod.spec().placement().affinity().isEmpty() ? "" : pod.namespace());
 
+    /** Pods that carry a mark of Careen's, by the maintenance that left it. */
     public static final Index<Pod> BY_MAINTENANCE = Index.by(Pod::markedBy);
 
-    public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from)
+    public static final Kind<Pod> KIND = Kind.of(Resource.PODS, Pod::from, PodListDecoder::new)
             .indexed(BY_NODE)
             .indexed(BY_OWNER)
             .indexed(WITH_AFFINITY)
@@ -59,11 +60,15 @@ public record Pod(
             .indexed(BY_TROUBLE);
 
     public static Pod from(JsonNode json) {
+        return from(json, PodSpec.from(json.path("spec"), json.path("status")));
+    }
+
+    static Pod from(JsonNode json, PodSpec spec) {
         ObjectMeta meta = ObjectMeta.from(json);
         return new Pod(
                 meta,
                 Json.text(json.path("spec"), "nodeName").intern(),
-                PodSpec.from(json.path("spec"), json.path("status")),
+                spec,
                 PodStatus.from(json.path("status")),
                 meta.labels().containsKey(Marks.TEMPLATE_HASH)
                         ? null

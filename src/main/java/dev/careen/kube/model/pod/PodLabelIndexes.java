@@ -1,8 +1,7 @@
 package dev.careen.kube.model.pod;
 
 import dev.careen.kube.meta.Index;
-import dev.careen.kube.meta.selector.Requirement;
-import dev.careen.kube.meta.selector.Selector;
+import dev.careen.kube.meta.selector.LabelKeys;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +9,6 @@ import java.util.Set;
 
 /** Indexes of pods by their labels, and by the labels that they avoid. */
 public final class PodLabelIndexes {
-    public static final String ANY = "*";
 
     /** Replicas have the same labels, so one of them answers for all. */
     public static final Index<Pod> ALIKE =
@@ -28,21 +26,10 @@ public final class PodLabelIndexes {
         Set<String> keys = new HashSet<>();
         for (PodAffinityTerm term : pod.spec().placement().antiAffinity()) {
             List<String> named = term.isCrossNamespace() ? term.namespaces() : List.of(pod.namespace());
-            for (String namespace : term.selectsNamespaces() ? List.of(ANY) : named) {
-                oneOfWhichIsNeeded(term.pods()).forEach(label -> keys.add(namespace + "/" + label));
+            for (String namespace : term.selectsNamespaces() ? List.of(LabelKeys.ANY) : named) {
+                keys.addAll(LabelKeys.of(namespace, term.pods()));
             }
         }
         return keys;
-    }
-
-    private static List<String> oneOfWhichIsNeeded(Selector selector) {
-        for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator().equals("In")) {
-                return requirement.values().stream()
-                        .map(value -> requirement.key() + "=" + value)
-                        .toList();
-            }
-        }
-        return List.of(ANY);
     }
 }

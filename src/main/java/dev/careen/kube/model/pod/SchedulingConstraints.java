@@ -83,6 +83,13 @@ public record SchedulingConstraints(
         return !affinity.isEmpty() || !antiAffinity.isEmpty() || !spread.isEmpty() || !hostPorts.isEmpty();
     }
 
+    /** The selectors of its pod affinity, anti-affinity and spread. */
+    public Stream<Selector> podSelectors() {
+        return Stream.concat(
+                Stream.concat(affinity.stream(), antiAffinity.stream()).map(PodAffinityTerm::pods),
+                spread.stream().map(TopologySpreadConstraint::pods));
+    }
+
     public boolean tolerates(Taint taint) {
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }

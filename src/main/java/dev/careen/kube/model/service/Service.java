@@ -2,11 +2,13 @@ package dev.careen.kube.model.service;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.meta.selector.LabelKeys;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
 import java.util.Map;
@@ -34,7 +36,11 @@ public record Service(
         boolean hasPorts,
         boolean onlyMetrics)
         implements KubeObject {
-    public static final Kind<Service> KIND = Kind.of(Resource.SERVICES, Service::from);
+    public static final Index<Service> BY_LABEL =
+            new Index<>(service -> LabelKeys.of(service.namespace(), service.selector));
+
+    public static final Kind<Service> KIND =
+            Kind.of(Resource.SERVICES, Service::from).indexed(BY_LABEL);
 
     private static final Pattern METRICS = Pattern.compile("(^|-)(metrics?|prometheus|prom|exporter|telemetry)($|-)");
 

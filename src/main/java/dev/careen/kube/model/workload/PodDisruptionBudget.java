@@ -1,11 +1,13 @@
 package dev.careen.kube.model.workload;
 
+import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.IntOrPercent;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.meta.selector.LabelKeys;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
 import java.util.Set;
@@ -37,8 +39,13 @@ public record PodDisruptionBudget(
         String operator)
         implements KubeObject {
 
+    public static final Index<PodDisruptionBudget> BY_LABEL =
+            new Index<>(budget -> LabelKeys.of(budget.namespace(), budget.selector));
+
     public static final Kind<PodDisruptionBudget> KIND = Kind.of(
-            new Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"), PodDisruptionBudget::from);
+                    new Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"),
+                    PodDisruptionBudget::from)
+            .indexed(BY_LABEL);
 
     static PodDisruptionBudget from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);

@@ -27,6 +27,9 @@ public record Revisions(String current, String update, long partition) {
 
     /** For the member with this name. Empty until the controller has seen the set. */
     public String of(String pod) {
+        if (partition == 0) {
+            return update;
+        }
         String ordinal = pod.substring(pod.lastIndexOf('-') + 1);
         return ordinal.matches("\\d{1,10}") && Long.parseLong(ordinal) < partition ? current : update;
     }

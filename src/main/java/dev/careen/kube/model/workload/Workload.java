@@ -85,7 +85,12 @@ public record Workload(
 
     /** The kind that holds this owner, if it is a built-in one. */
     public static Optional<Kind<Workload>> kindOf(OwnerReference owner) {
-        return KINDS.stream().filter(kind -> owner.is(kind.resource())).findFirst();
+        for (Kind<Workload> kind : KINDS) {
+            if (owner.is(kind.resource())) {
+                return Optional.of(kind);
+            }
+        }
+        return Optional.empty();
     }
 
     public Ref ref() {

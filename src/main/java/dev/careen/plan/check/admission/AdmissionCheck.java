@@ -13,7 +13,7 @@ import dev.careen.plan.rules.Probes;
 import java.util.stream.Stream;
 
 /** What the API server said to the dry runs of the replacement and of the eviction. */
-public final class AdmissionCheck implements Check.OfMove {
+public final class AdmissionCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         ProbeResults probes = batch.context().probes();

@@ -10,7 +10,7 @@ import dev.careen.plan.result.FindingCode;
 import java.util.stream.Stream;
 
 /** A running pod survives the deletion of its priority class, but admission refuses a new one. */
-public final class MissingPriorityClassCheck implements Check.OfMove {
+public final class MissingPriorityClassCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         Table<PriorityClass> classes = batch.cluster().of(PriorityClass.KIND);

@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 public final class RefusingQuotaCheck implements Check.OfMove {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
+        if (move.refusals().isEmpty()) {
+            return Stream.empty();
+        }
         return move.refusals().stream()
                 .map(refusal -> FindingCode.QUOTA_REFUSES.about(
                         move.pod(),

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A pod that is told to stop as its endpoint is withdrawn gets requests from proxies that have not yet heard of that. */
-public final class DroppedRequestsCheck implements Check.OfMove {
+public final class DroppedRequestsCheck implements Check.OfReplica {
     private static final String PRE_STOP = "Give its container a preStop sleep of a few seconds";
 
     @Override

@@ -11,7 +11,7 @@ import dev.careen.plan.rules.PdbEvaluation;
 import java.util.stream.Stream;
 
 /** With more than one budget over a pod, the eviction API answers 500 whatever their figures. */
-public final class OverlappingBudgetsCheck implements Check.OfMove {
+public final class OverlappingBudgetsCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         if (move.pdb().answer() != PdbEvaluation.Answer.OVERLAP) {

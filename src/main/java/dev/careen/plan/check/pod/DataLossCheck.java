@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 public final class DataLossCheck implements Check.Guard {
     @Override
     public Stream<Finding> guard(Pod pod, DrainContext context) {
+        if (pod.claims().isEmpty()) {
+            return Stream.empty();
+        }
         Snapshot cluster = context.cluster();
         return pod.spec().storage().claims().stream()
                 .flatMap(name -> cluster.of(PersistentVolumeClaim.KIND).find(pod.namespace(), name).stream())

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** A node fails at its timeout, so a {@code deleteAfter} that is no shorter is never reached. */
-public final class DeleteAfterCheck implements Check.OfMove {
+public final class DeleteAfterCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         Duration deleteAfter = batch.options().deleteAfter();

@@ -19,6 +19,9 @@ public final class DoNotDisruptCheck implements Check.Guard {
 
     @Override
     public Stream<Finding> guard(Pod pod, DrainContext context) {
+        if (pod.meta().annotations().isEmpty()) {
+            return Stream.empty();
+        }
         Stream<String> optOuts = Stream.concat(
                 Stream.of(KARPENTER).filter(key -> protects(pod.meta().annotation(key), pod, context.now())),
                 Stream.of(Marks.SAFE_TO_EVICT)

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** A pod may take its whole grace period to stop, and with none it is gone from the API while it still runs. */
-public final class GracePeriodCheck implements Check.OfMove {
+public final class GracePeriodCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         if (!move.pod().isActive()) {

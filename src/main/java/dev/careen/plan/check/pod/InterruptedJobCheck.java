@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An evicted run-once pod loses its work, and usually counts as a failure. */
-public final class InterruptedJobCheck implements Check.OfMove {
+public final class InterruptedJobCheck implements Check.OfReplica {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
         Pod pod = move.pod();

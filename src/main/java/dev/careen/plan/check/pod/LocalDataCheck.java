@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** An {@code emptyDir} goes with its pod, and a {@code hostPath} volume stays behind on its node. */
-public final class LocalDataCheck implements Check.Guard {
+public final class LocalDataCheck implements Check.Guard, Check.OfReplica {
     @Override
     public Stream<Finding> guard(Pod pod, DrainContext context) {
         return Stream.concat(emptyDirs(pod, context.cluster()), hostPaths(pod, context.cluster()));

@@ -3,7 +3,6 @@ package dev.careen.plan.check.pod;
 import dev.careen.kube.meta.Ref;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
-import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.DrainContext;
@@ -20,17 +19,12 @@ public final class NotesCheck implements Check {
                         new Ref("Maintenance", "", node.heldBy()),
                         "Maintenance " + node.heldBy() + " already holds " + node.name() + ".",
                         "No other maintenance can take it until it is released."));
-        return Stream.concat(held, batch.moves().stream().flatMap(NotesCheck::about));
-    }
-
-    private static Stream<Finding> about(Move move) {
-        if (DrainContext.awaitsCompletion(move.pod())) {
-            return Stream.of(move.finding(
-                    FindingCode.AWAITS_COMPLETION,
-                    move.pod().ref() + " is left to finish.",
-                    "Choose a timeout that is long enough for it."));
-        }
-
-        return Stream.empty();
+        Stream<Finding> awaited = batch.moves().stream()
+                .filter(move -> DrainContext.awaitsCompletion(move.pod()))
+                .map(move -> move.finding(
+                        FindingCode.AWAITS_COMPLETION,
+                        move.pod().ref() + " is left to finish.",
+                        "Choose a timeout that is long enough for it."));
+        return Stream.concat(held, awaited);
     }
 }

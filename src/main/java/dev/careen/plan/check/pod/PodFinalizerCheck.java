@@ -13,17 +13,20 @@ import java.util.stream.Stream;
 public final class PodFinalizerCheck implements Check {
     @Override
     public Stream<Finding> inspect(Batch batch) {
-        return batch.moves().stream().flatMap(move -> {
-            List<String> finalizers = move.pod().meta().finalizers().stream()
-                    .filter(name -> !name.equals(Marks.JOB_TRACKING))
-                    .toList();
-            if (finalizers.isEmpty()) {
-                return Stream.empty();
-            }
-            return Stream.of(move.finding(
-                    FindingCode.POD_FINALIZER,
-                    move.pod().ref() + " is not gone until its finalizer " + Text.some(finalizers) + " is removed.",
-                    "Make sure that the controller behind the finalizer runs. Careen never removes one."));
-        });
+        return batch.moves().stream()
+                .filter(move -> !move.pod().meta().finalizers().isEmpty())
+                .flatMap(move -> {
+                    List<String> finalizers = move.pod().meta().finalizers().stream()
+                            .filter(name -> !name.equals(Marks.JOB_TRACKING))
+                            .toList();
+                    if (finalizers.isEmpty()) {
+                        return Stream.empty();
+                    }
+                    return Stream.of(move.finding(
+                            FindingCode.POD_FINALIZER,
+                            move.pod().ref() + " is not gone until its finalizer " + Text.some(finalizers)
+                                    + " is removed.",
+                            "Make sure that the controller behind the finalizer runs. Careen never removes one."));
+                });
     }
 }

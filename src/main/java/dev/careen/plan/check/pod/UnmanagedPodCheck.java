@@ -12,7 +12,7 @@ import dev.careen.plan.rules.Replicas;
 import java.util.stream.Stream;
 
 /** Nothing brings back a pod without a controller. */
-public final class UnmanagedPodCheck implements Check.Guard {
+public final class UnmanagedPodCheck implements Check.Guard, Check.OfReplica {
     @Override
     public Stream<Finding> guard(Pod pod, DrainContext context) {
         OwnerReference owner = pod.owner().orElse(null);

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A running pod outlives what it refers to, but a new one cannot start without it. */
-public final class MissingReferenceCheck implements Check.OfMove {
+public final class MissingReferenceCheck implements Check.OfReplica {
     /** Whether an object exists is itself hidden from those who may not list its kind. */
     private record Missing(Resource resource, String name) {}
 

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Something in the cluster shows that a new pod would not be created, not become Ready, or not be the same. */
-public final class UnhealthyReplacementCheck implements Check.OfMove {
+public final class UnhealthyReplacementCheck implements Check.OfReplica {
     private record Evidence(String fact, String remedy) {}
 
     @Override

@@ -14,28 +14,23 @@ import dev.careen.kube.model.storage.CsiNode;
 import dev.careen.kube.model.storage.PersistentVolume;
 import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.storage.VolumeAttachment;
-import dev.careen.kube.model.webhook.Webhook;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
-import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
-import dev.careen.plan.probe.ProbeResult;
 import dev.careen.plan.result.Finding;
 import dev.careen.plan.result.FindingCode;
-import dev.careen.plan.rules.Probes;
 import dev.careen.plan.rules.Replacement;
 import dev.careen.quota.model.LimitRange;
 import dev.careen.quota.model.ResourceQuota;
-import dev.careen.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Names whatever decides the outcome and is not simulated, so that a plan is never SAFE by ignorance. */
-public final class UnmodelledCheck implements Check {
+public final class UnmodelledCheck implements Check.OfReplica {
     public static final String MAKE_ROOM = "Add or free a node, so that the order no longer matters.";
 
     private static final List<Kind<?>> ALWAYS_MATTER = List.of(
@@ -50,17 +45,10 @@ public final class UnmodelledCheck implements Check {
             List.of(PersistentVolumeClaim.KIND, PersistentVolume.KIND, CsiNode.KIND, VolumeAttachment.KIND);
 
     @Override
-    public Stream<Finding> inspect(Batch batch) {
-        Stream<Finding> ofPods = batch.evicted()
-                .filter(move -> move.pod().isActive())
-                .flatMap(move -> Stream.concat(hiddenKinds(move, batch.cluster()), placement(move, batch)));
-        return Stream.concat(
-                ofPods,
-                batch.context()
-                        .webhooks()
-                        .all()
-                        .filter(Webhook::failsClosed)
-                        .flatMap(webhook -> webhook(webhook, batch)));
+    public Stream<Finding> inspect(Move move, Batch batch) {
+        return move.pod().isActive()
+                ? Stream.concat(hiddenKinds(move, batch.cluster()), placement(move, batch))
+                : Stream.empty();
     }
 
     private static Stream<Finding> hiddenKinds(Move move, Snapshot cluster) {
@@ -116,39 +104,5 @@ public final class UnmodelledCheck implements Check {
                         "Whether the replacement of " + move.pod().ref() + " finds a place depends on "
                                 + String.join(" and ", causes) + ".",
                         "Check by hand that another node can take it."));
-    }
-
-    private static Stream<Finding> webhook(Webhook webhook, Batch batch) {
-        String unknown;
-        if (Endpoints.backendsOf(webhook, batch.cluster()).isEmpty()) {
-            unknown = "Careen cannot trace it to any backend";
-        } else if (!webhook.matchConditions().isEmpty()
-                && (Endpoints.isDown(webhook, batch.cluster()) || losesLastBackend(webhook, batch))) {
-            unknown = "it is or will be without a backend, and its match conditions ("
-                    + Text.some(webhook.matchConditions()) + ") decide whether that matters";
-        } else {
-            return Stream.empty();
-        }
-        return batch.evicted()
-                .filter(move -> batch.context().isAskedAbout(webhook, move.pod())
-                        && (losesLastBackend(webhook, batch) || !wasAnswered(move, batch)))
-                .map(move -> FindingCode.UNMODELLED.about(
-                        move.pod(),
-                        webhook.ref(),
-                        "The webhook " + webhook.name() + " fails closed and may have to admit the move of "
-                                + move.pod().ref() + ", but " + unknown + ".",
-                        "Check by hand that it answers, or is not asked, while the node is out."));
-    }
-
-    /** A dry run shows what the webhook says now, wherever it runs and whatever its conditions. */
-    private static boolean wasAnswered(Move move, Batch batch) {
-        return Stream.concat(
-                        Stream.of(Probes.ofEviction(move.pod())),
-                        move.replacement().stream().map(any -> Probes.ofReplacement(move.pod(), batch.cluster())))
-                .noneMatch(probe -> batch.context().probes().of(probe).is(ProbeResult.Outcome.UNCHECKED));
-    }
-
-    private static boolean losesLastBackend(Webhook webhook, Batch batch) {
-        return batch.outages().stream().anyMatch(outage -> outage.service().equals(webhook.service()));
     }
 }

@@ -17,6 +17,14 @@ public final class NodeFilters {
 
     private NodeFilters() {}
 
+    /** Why the node takes no new pods, whatever they ask for; null if it does. */
+    public static @Nullable String closure(Pod pod, Node node) {
+        if (!node.heldBy().isEmpty()) {
+            return "are held by a maintenance";
+        }
+        return node.cordoned() && !pod.spec().placement().tolerates(Taint.CORDON) ? "are cordoned" : null;
+    }
+
     /** What no preemption can change. The cordon is checked separately. */
     public static Filter suitability(SchedulingConstraints rules) {
         return node -> {

@@ -20,6 +20,10 @@ public record NodeResources(ResourceRequests allocatable, ResourceRequests used)
         return demand.others().isEmpty() ? null : otherLacking(demand);
     }
 
+    public NodeResources with(ResourceRequests more) {
+        return more.slots() == 0 ? this : new NodeResources(allocatable, used.plus(more));
+    }
+
     /** How many pods with these requests still fit. */
     public long copiesOf(ResourceRequests demand) {
         long copies = Math.min(

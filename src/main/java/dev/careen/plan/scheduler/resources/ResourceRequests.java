@@ -53,7 +53,7 @@ public record ResourceRequests(long cpu, long memory, long slots, Map<String, Lo
 
     /** The larger amount of each resource. */
     public ResourceRequests max(ResourceRequests other) {
-        Map<String, Long> larger = new HashMap<>(others);
+        Map<String, Long> larger = other.others.isEmpty() ? others : new HashMap<>(others);
         other.others.forEach((name, amount) -> larger.merge(name, amount, Math::max));
         return new ResourceRequests(
                 Math.max(cpu, other.cpu), Math.max(memory, other.memory), Math.max(slots, other.slots), larger);

@@ -1,0 +1,111 @@
+package dev.careen.plan.simulation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Taint;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.PodDisruptionBudget;
+import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.plan.check.Move;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.Arrivals;
+import dev.careen.plan.scheduler.SchedulingResult;
+import dev.careen.plan.scheduler.SurePlacement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Parts the moves of a batch. On a cluster with room most are sure to end well and to hold up no other, so only the rest
+ * need a {@link Trial}.
+ */
+final class SureMoves {
+
+    private final SurePlacement placement;
+    private final List<Move> sure = new ArrayList<>();
+    private final List<Move> others = new ArrayList<>();
+
+    SureMoves(List<Move> moves, Arrivals arrivals, SurePlacement placement) {
+        this.placement = placement;
+        moves.forEach(move -> (isSure(move) ? sure : others).add(move));
+        if (others.isEmpty()) {
+            return;
+        }
+        boolean inseparable = others.stream()
+                .flatMap(move -> move.arrival().stream())
+                .anyMatch(next -> arrivals.areAlike() || mayReturn(next));
+        // A pod that does not come back holds up those of its workload and of its budget.
+        Set<Ref> tied = others.stream()
+                .filter(move -> move.pod().isActive())
+                .flatMap(SureMoves::ties)
+                .collect(toSet());
+        sure.removeIf(move -> inseparable || ties(move).anyMatch(tied::contains));
+        Set<String> kept = sure.stream().map(Move::key).collect(toSet());
+        others.clear();
+        moves.stream().filter(move -> !kept.contains(move.key())).forEach(others::add);
+    }
+
+    /** A tight outcome is without the sure moves, since all of them are then tried again. */
+    BatchOutcome outcome(Snapshot before, Function<List<Move>, BatchOutcome> trial) {
+        BatchOutcome tried = others.isEmpty()
+                ? new BatchOutcome(Map.of(), Set.of(), () -> before, Set.of(), false, true)
+                : trial.apply(others);
+        if (sure.isEmpty() || tried.tight()) {
+            return tried;
+        }
+        for (Move move : others) {
+            move.arrival()
+                    .ifPresent(next -> placement.note(
+                            next.pod(), tried.resultOf(move.pod()).node()));
+        }
+        Map<String, SchedulingResult> results = new HashMap<>(tried.results());
+        sure.forEach(move -> results.put(move.key(), placement.place(replacementOf(move))));
+        return new BatchOutcome(
+                results,
+                tried.budgetSpent(),
+                () -> landed(tried.after().get(), results),
+                Set.of(),
+                false,
+                others.isEmpty());
+    }
+
+    private Snapshot landed(Snapshot before, Map<String, SchedulingResult> results) {
+        List<Pod> landed = new ArrayList<>();
+        for (Move move : sure) {
+            landed.add(Trial.landed(
+                    replacementOf(move),
+                    requireNonNull(results.get(move.key())),
+                    move.pod().isReady()));
+        }
+        return before.with(before.of(Pod.KIND).withAll(landed));
+    }
+
+    /** The old pod stays in the cluster that the trial sees, so the rules of other pods must take it as they take the new. */
+    private boolean isSure(Move move) {
+        Replacement next = move.arrival().orElse(null);
+        return next != null
+                && move.pod().status().failure() == null
+                && next.pod().meta().labels().equals(move.pod().meta().labels())
+                && placement.isSure(next);
+    }
+
+    /** Whether the room on the drained nodes, which depends on all that leave, may matter to it. */
+    private static boolean mayReturn(Replacement next) {
+        return next.pod().spec().placement().tolerates(Taint.CORDON);
+    }
+
+    private static Stream<Ref> ties(Move move) {
+        return Stream.concat(
+                Stream.of(move.subject()), move.pdb().budgets().stream().map(PodDisruptionBudget::ref));
+    }
+
+    private static Pod replacementOf(Move move) {
+        return move.replacement().orElseThrow().pod();
+    }
+}
