@@ -6,6 +6,7 @@ import dev.careen.kube.client.ClusterSettings;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
+import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.kube.snapshot.ViewUnavailable;
@@ -23,13 +24,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
 /** Careen's cache of the cluster. Features say which kinds they need, and read them through snapshots. */
 @Component
-public final class ClusterView implements SmartLifecycle {
+public final class ClusterView implements SmartLifecycle, InitializingBean, DisposableBean {
     /** Ends an interest in a kind. */
     public interface Subscription extends AutoCloseable {
         @Override
@@ -162,6 +165,19 @@ public final class ClusterView implements SmartLifecycle {
         for (Listener<?> listener : listeners.getOrDefault(kind, List.of())) {
             ((Listener<T>) listener).changed(before, after);
         }
+    }
+
+    /** Pods take longest to read, so that begins while the rest of the application is put together. */
+    @Override
+    public synchronized void afterPropertiesSet() {
+        require(Pod.KIND);
+        requireNonNull(reflectors.get(Pod.KIND)).readAhead();
+    }
+
+    /** An application that fails to start is not stopped. */
+    @Override
+    public void destroy() {
+        stop();
     }
 
     @Override

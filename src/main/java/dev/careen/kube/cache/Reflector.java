@@ -13,7 +13,9 @@ import dev.careen.util.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -37,6 +39,7 @@ final class Reflector<T extends KubeObject> {
     private final DeduplicatingLogger problems;
     private final @Nullable Duration forgetAfter;
     private final Thread thread;
+    private final CompletableFuture<Void> started = new CompletableFuture<>();
 
     private volatile boolean settled;
     private volatile boolean refused;
@@ -62,12 +65,21 @@ final class Reflector<T extends KubeObject> {
         return store;
     }
 
+    /** Begins the first list. Nothing of it is published before {@link #start}, since listeners may still be added. */
+    void readAhead() {
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        }
+    }
+
     void start() {
-        thread.start();
+        started.complete(null);
+        readAhead();
     }
 
     void stop() {
         stopped = true;
+        started.cancel(false);
         thread.interrupt();
         cancel.run();
     }
@@ -120,17 +132,19 @@ final class Reflector<T extends KubeObject> {
         Table<T> old = store.table();
         List<T> listed = new ArrayList<>();
         // Keeping the old record of an unchanged object stops a relist from doubling the heap.
-        String version = api.list(
-                kind,
-                object -> listed.add(old.find(object.meta().key())
-                        .filter(same -> same.meta().version() == object.meta().version())
-                        .orElse(object)));
+        Consumer<T> each = object -> listed.add(old.find(object.meta().key())
+                .filter(same -> same.meta().version() == object.meta().version())
+                .orElse(object));
+        boolean ahead = !started.isDone();
+        String version = ahead ? api.listCached(kind, each) : api.list(kind, each);
         Table<T> table = Table.of(kind, listed);
         lastCurrent = System.nanoTime();
+        started.join();
         store.refill(table, ObjectMeta.version(version));
         mustList = false;
         refused = false;
-        settled = true;
+        // A list that was read ahead is some seconds old until the watch has opened.
+        settled |= !ahead;
         refilled.run();
     }
 
@@ -150,6 +164,7 @@ final class Reflector<T extends KubeObject> {
         cancel = canceller;
         watchingSince = System.nanoTime();
         watching = true;
+        settled = true;
         problems.clear();
         if (stopped) {
             canceller.run();
@@ -170,7 +185,7 @@ final class Reflector<T extends KubeObject> {
     }
 
     private void failed(RuntimeException failure) {
-        if (stopped) {
+        if (stopped || !started.isDone()) {
             return;
         }
         int status = failure instanceof ApiFailure refusal ? refusal.status() : -1;

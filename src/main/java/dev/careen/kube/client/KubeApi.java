@@ -104,7 +104,7 @@ public final class KubeApi {
     public JsonNode getPath(String path, String accept) {
         UnaryOperator<HttpUrl> url =
                 server -> server.newBuilder().addPathSegments(path.substring(1)).build();
-        var exchange = new Exchange("get", path, path, url, "GET", null, accept, timeout);
+        var exchange = new Exchange("get", path, path, url, "GET", null, accept, timeout, false);
         return transport.call(exchange, (body, cancel) -> Json.MAPPER.readTree(body));
     }
 
@@ -114,18 +114,27 @@ public final class KubeApi {
     }
 
     public String list(Address address, boolean metadataOnly, Consumer<JsonNode> each) {
-        return list(address, metadataOnly, json -> json, each);
+        return list(address, "", metadataOnly, json -> json, each);
     }
 
     public <T extends KubeObject> String list(Kind<T> kind, Consumer<T> each) {
-        return list(kind.address(), kind.metadataOnly(), kind.listDecoder(), each);
+        return list(kind.address(), "", kind.metadataOnly(), kind.listDecoder(), each);
     }
 
-    private <T> String list(Address address, boolean metadataOnly, ListDecoder<T> decoder, Consumer<T> each) {
+    /** From the API server's own cache, in one answer. That costs it a third as much, and may be a moment old. */
+    public <T extends KubeObject> String listCached(Kind<T> kind, Consumer<T> each) {
+        return list(kind.address(), "0", kind.metadataOnly(), kind.listDecoder(), each);
+    }
+
+    private <T> String list(
+            Address address, String version, boolean metadataOnly, ListDecoder<T> decoder, Consumer<T> each) {
         String accept = metadataOnly ? METADATA.formatted("List") : JSON;
         JsonNode page = Json.object();
         do {
-            Address next = address.with("limit", PAGE).with("continue", Json.text(page, "continue"));
+            String token = Json.text(page, "continue");
+            Address next = address.with("limit", PAGE)
+                    .with("continue", token)
+                    .with("resourceVersion", token.isEmpty() ? version : "");
             page = transport.call(
                     read("list", next, accept, timeout), (body, cancel) -> JsonStreams.items(body, decoder, each));
         } while (!Json.text(page, "continue").isEmpty());
@@ -177,14 +186,23 @@ public final class KubeApi {
     }
 
     private static Exchange read(String verb, Address address, String accept, Duration deadline) {
-        return new Exchange(verb, address.what(), address.toString(), urlOf(address), "GET", null, accept, deadline);
+        return new Exchange(
+                verb,
+                address.what(),
+                address.toString(),
+                urlOf(address),
+                "GET",
+                null,
+                accept,
+                deadline,
+                verb.equals("watch") || address.query().containsKey("resourceVersion"));
     }
 
     private JsonNode write(String verb, String method, Address address, String type, Object content) {
         Address target = address.with("dryRun", dryRun ? "All" : "").with("fieldManager", Marks.FIELD_MANAGER);
         RequestBody body = RequestBody.create(Json.MAPPER.writeValueAsBytes(content), MediaType.get(type));
-        var exchange =
-                new Exchange(verb, address.what(), address.toString(), urlOf(target), method, body, JSON, timeout);
+        var exchange = new Exchange(
+                verb, address.what(), address.toString(), urlOf(target), method, body, JSON, timeout, false);
         if (!mayWrite.getAsBoolean()) {
             throw ApiFailure.noAnswer(verb + " " + address, "not sent, as this replica no longer leads");
         }

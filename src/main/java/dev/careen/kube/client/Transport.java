@@ -31,11 +31,11 @@ final class Transport {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(75);
 
     /** The server is asked to end a watch sooner. */
-    private static final Duration LONGEST_WATCH = Duration.ofMinutes(11);
+    private static final Duration LONGEST_STREAM = Duration.ofMinutes(11);
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
-    /** One call. {@code verb} and {@code what} are its names in RBAC; {@code target} also names the object. */
+    /** One call. {@code verb} and {@code what} are its names in RBAC; {@code target} also names the object. One that {@code streams} must begin within the deadline, and may then go on. */
     record Exchange(
             String verb,
             String what,
@@ -44,7 +44,8 @@ final class Transport {
             String method,
             @Nullable RequestBody body,
             String accept,
-            Duration deadline) {}
+            Duration deadline,
+            boolean streams) {}
 
     interface Reader<T> {
         T read(InputStream body, Runnable cancel) throws IOException;
@@ -78,18 +79,17 @@ final class Transport {
                 .header("User-Agent", "careen")
                 .method(exchange.method(), exchange.body())
                 .build();
-        boolean watch = exchange.verb().equals("watch");
-        // A watch must begin within the deadline, and may then stay open.
-        OkHttpClient http = watch
+        boolean streams = exchange.streams();
+        OkHttpClient http = streams
                 ? link.http().newBuilder().readTimeout(exchange.deadline()).build()
                 : link.http();
         Call call = http.newCall(request);
-        call.timeout().timeout((watch ? LONGEST_WATCH : exchange.deadline()).toMillis(), TimeUnit.MILLISECONDS);
+        call.timeout().timeout((streams ? LONGEST_STREAM : exchange.deadline()).toMillis(), TimeUnit.MILLISECONDS);
         try (Response response = measured(call, exchange)) {
             if (!response.isSuccessful()) {
                 throw refusal(exchange, response);
             }
-            if (watch) {
+            if (exchange.verb().equals("watch")) {
                 response.body().source().timeout().timeout(LONGEST_SILENCE.toMillis(), TimeUnit.MILLISECONDS);
             }
             return reader.read(response.body().byteStream(), call::cancel);

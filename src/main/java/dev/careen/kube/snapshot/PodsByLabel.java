@@ -50,6 +50,9 @@ public final class PodsByLabel {
 
     /** The Services that select a pod with these labels, by name. */
     public static List<Service> servicesOver(Snapshot cluster, String namespace, Map<String, String> labels) {
+        if (cluster.of(Service.KIND).size() == 0) {
+            return List.of();
+        }
         List<Service> found = filedFor(cluster.of(Service.KIND), Service.BY_LABEL, namespace, labels);
         found.removeIf(service -> !service.selector().matches(labels));
         found.sort(BY_NAME);
@@ -59,12 +62,10 @@ public final class PodsByLabel {
     private static <T extends KubeObject> List<T> filedFor(
             Table<T> table, Index<T> index, String namespace, Map<String, String> labels) {
         List<T> found = new ArrayList<>();
-        if (table.size() > 0) {
-            for (String key : LabelKeys.matching(namespace, labels)) {
-                Map<String, T> group = table.group(index, key);
-                if (!group.isEmpty()) {
-                    found.addAll(group.values());
-                }
+        for (String key : LabelKeys.matching(namespace, labels)) {
+            Map<String, T> group = table.group(index, key);
+            if (!group.isEmpty()) {
+                found.addAll(group.values());
             }
         }
         return found;

@@ -14,8 +14,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -173,24 +171,5 @@ public final class Table<T extends KubeObject> {
 
     private static <V> TreePMap<String, V> plusAll(TreePMap<String, V> before, TreeMap<String, V> more) {
         return before.isEmpty() ? TreePMap.fromSortedMap(more) : before.plusAll(more);
-    }
-
-    /** Hands over each key's object here and in the later table, where they are not the same record. Null is none. */
-    @SuppressWarnings("ReferenceEquality") // What has not changed is the same instance.
-    public void forEachChange(Table<T> later, BiConsumer<@Nullable T, @Nullable T> change) {
-        if (later == this) {
-            return;
-        }
-        objects.forEach((key, before) -> {
-            T after = later.objects.get(key);
-            if (after != before) {
-                change.accept(before, after);
-            }
-        });
-        later.objects.forEach((key, after) -> {
-            if (!objects.containsKey(key)) {
-                change.accept(null, after);
-            }
-        });
     }
 }

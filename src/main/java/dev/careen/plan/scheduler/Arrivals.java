@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -71,17 +72,27 @@ public final class Arrivals {
         return groups.get(Shape.of(pod));
     }
 
-    /** Null if no list of nodes can show that the pod fits. */
-    @Nullable
-    RoomProof proofFor(Pod pod) {
+    /** How many of them could each close a whole node to this pod. Empty if one could close more, such as a zone. */
+    OptionalInt rivalsOf(Pod pod) {
         Group group = groupOf(pod);
         if (group == null || group.unbounded) {
-            return null;
+            return OptionalInt.empty();
         }
         int rivals = hasClaimsOrPorts(pod) ? withClaimsOrPorts - 1 : 0;
         for (Group rival : group.rivals) {
             rivals += rival.equals(group) ? rival.size - 1 : rival.size;
         }
+        return OptionalInt.of(rivals);
+    }
+
+    /** Null if no list of nodes can show that the pod fits. */
+    @Nullable
+    RoomProof proofFor(Pod pod) {
+        OptionalInt rivals = rivalsOf(pod);
+        return rivals.isEmpty() ? null : proofAgainst(rivals.getAsInt());
+    }
+
+    RoomProof proofAgainst(int rivals) {
         return new RoomProof(size, largest, rivals);
     }
 

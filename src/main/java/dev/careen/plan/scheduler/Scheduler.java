@@ -133,7 +133,7 @@ public final class Scheduler {
                         pod,
                         nodes.stream()
                                 .filter(node -> suitable.refusal(node) == null
-                                        && nodeResources.fitsByPreemption(pod, node, cluster.of(Pod.KIND))),
+                                        && nodeResources.mayFitByPreemption(pod, node, cluster.of(Pod.KIND))),
                         cluster,
                         state -> hasRoom(pod, state))
                 .map(choice -> new SchedulingResult(choice.node().name(), choice.victims(), why, false, false, 0))

@@ -8,7 +8,6 @@ import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.scheduler.filter.Filter;
 import dev.careen.plan.scheduler.filter.NodeFilters;
 import dev.careen.plan.scheduler.resources.NodeResourcesCache;
-import dev.careen.plan.scheduler.resources.ResourceRequests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ final class Shortage {
     private final List<Node> nodes;
     private final Table<Pod> pods;
     private final NodeResourcesCache nodeResources;
-    private final Map<List<Object>, Optional<String>> byDemand = new HashMap<>();
+    private final Map<Demand, Optional<String>> byDemand = new HashMap<>();
 
     Shortage(List<Node> nodes, Table<Pod> pods, NodeResourcesCache nodeResources) {
         this.nodes = nodes;
@@ -37,13 +36,8 @@ final class Shortage {
         if (!pod.claims().isEmpty() || !rules.hostPorts().isEmpty() || rules.tolerates(Taint.CORDON)) {
             return Optional.empty();
         }
-        List<Object> demand = List.of(
-                ResourceRequests.of(pod),
-                pod.spec().priority(),
-                rules.nodeSelector(),
-                rules.nodeAffinity(),
-                rules.tolerations());
-        return byDemand.computeIfAbsent(demand, any -> search(pod, Filter.all(open, NodeFilters.suitability(rules))));
+        return byDemand.computeIfAbsent(
+                Demand.of(pod), any -> search(pod, Filter.all(open, NodeFilters.suitability(rules))));
     }
 
     private Optional<String> search(Pod pod, Filter suitable) {
@@ -53,7 +47,7 @@ final class Shortage {
             String refusal = suitable.refusal(node);
             if (refusal == null) {
                 refusal = resources.refusal(node);
-                if (refusal == null || nodeResources.fitsByPreemption(pod, node, pods)) {
+                if (refusal == null || nodeResources.mayFitByPreemption(pod, node, pods)) {
                     return Optional.empty();
                 }
             }

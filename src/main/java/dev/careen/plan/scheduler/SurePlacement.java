@@ -2,12 +2,9 @@ package dev.careen.plan.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.node.Taint;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.model.pod.PodAffinityTerm;
 import dev.careen.kube.model.pod.SchedulingConstraints;
-import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.scheduler.resources.NodeResources;
 import dev.careen.plan.scheduler.resources.ResourceRequests;
 import java.util.ArrayList;
@@ -57,10 +54,9 @@ public final class SurePlacement {
         this.arrivals = arrivals;
     }
 
-    public boolean isSure(Replacement next) {
-        return next.pinnedTo().isEmpty()
-                && options.computeIfAbsent(groupOf(next.pod()), group -> prove(group.model))
-                        .isPresent();
+    public boolean isSure(Pod pod) {
+        return options.computeIfAbsent(groupOf(pod), group -> prove(group.model))
+                .isPresent();
     }
 
     /** Counts an arrival that was placed in another way. */
@@ -115,14 +111,10 @@ public final class SurePlacement {
     }
 
     /** Whether only the pods on a node itself can close that node to the pod. */
-    private static boolean isSimple(Pod pod) {
+    static boolean isSimple(Pod pod) {
         SchedulingConstraints rules = pod.spec().placement();
-        for (PodAffinityTerm term : rules.antiAffinity()) {
-            if (!term.topologyKey().equals(Node.HOSTNAME)) {
-                return false;
-            }
-        }
-        return rules.affinity().isEmpty()
+        return rules.avoidsOnlyByNode()
+                && rules.affinity().isEmpty()
                 && rules.spread().isEmpty()
                 && rules.hostPorts().isEmpty()
                 && pod.claims().isEmpty()

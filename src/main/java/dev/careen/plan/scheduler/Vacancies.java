@@ -34,11 +34,7 @@ public final class Vacancies {
         private int examined;
 
         private Search(Pod pod) {
-            this.filter = Filter.all(
-                    node -> NodeFilters.closure(pod, node),
-                    NodeFilters.suitability(pod.spec().placement()),
-                    NodeFilters.resources(pod, pods, nodeResources),
-                    InterPodAffinity.of(pod, cluster));
+            this.filter = Filter.all(NodeFilters.takes(pod, pods, nodeResources), InterPodAffinity.of(pod, cluster));
             this.offset = pod.name().hashCode();
         }
 

@@ -16,9 +16,7 @@ import dev.careen.plan.rules.Outage;
 import dev.careen.plan.rules.PdbEvaluation;
 import dev.careen.plan.rules.Probes;
 import dev.careen.plan.rules.Replacement;
-import dev.careen.plan.scheduler.Scheduler;
 import dev.careen.plan.scheduler.SchedulingResult;
-import dev.careen.plan.scheduler.Vacancies;
 import dev.careen.plan.spec.DrainOptions;
 import dev.careen.plan.surge.SurgeObstacle;
 import dev.careen.plan.surge.SurgeRules;
@@ -49,8 +47,10 @@ final class BatchSimulation {
             Map<String, List<FindingCode>> strandedBy,
             Map<String, NamespaceQuotas> quotas) {}
 
-    /** What other batches have worked out that still holds for this one's cluster. */
-    record Recall(Siblings siblings, Vacancies vacancies) {}
+    /** Says how the moves end, beside the pods that are Pending already. */
+    interface Placing {
+        BatchOutcome outcome(DrainContext context, List<Move> moves, List<Pod> pending);
+    }
 
     /** Bounds the work on a cluster with a long queue of Pending pods. */
     static final int MOST_PENDING = 100;
@@ -58,8 +58,8 @@ final class BatchSimulation {
     private final List<Node> nodes;
     private final DrainOptions options;
     private final DrainContext context;
-    private final Scheduler scheduler;
-    private final Recall recall;
+    private final Placing placing;
+    private final Siblings siblings;
     private final Function<String, NamespaceQuotas> quotasBefore;
     private final Predicate<Node> draining;
     private final List<Pod> leaving;
@@ -69,8 +69,8 @@ final class BatchSimulation {
             List<Node> nodes,
             DrainOptions options,
             DrainContext context,
-            Scheduler scheduler,
-            Recall recall,
+            Placing placing,
+            Siblings siblings,
             Function<String, NamespaceQuotas> quotasBefore) {
         Set<String> names = nodes.stream().map(Node::name).collect(toSet());
         List<Pod> present = nodes.stream()
@@ -79,8 +79,8 @@ final class BatchSimulation {
         this.nodes = nodes;
         this.options = options;
         this.context = context;
-        this.scheduler = scheduler;
-        this.recall = recall;
+        this.placing = placing;
+        this.siblings = siblings;
         this.quotasBefore = quotasBefore;
         this.draining = node -> names.contains(node.name());
         this.leaving = present.stream().filter(context.leaving()).toList();
@@ -121,7 +121,7 @@ final class BatchSimulation {
         List<Move> planned = leaving.stream()
                 .map(pod -> moveOf(pod, !neverCreated.contains(pod.meta().key()), quotas))
                 .toList();
-        BatchOutcome outcome = BatchOutcome.of(context, scheduler, recall.vacancies(), planned, pending());
+        BatchOutcome outcome = placing.outcome(context, planned, pending());
         List<Move> moves = planned.stream()
                 .map(move -> new Move(
                         move.pod(),
@@ -135,13 +135,13 @@ final class BatchSimulation {
                         outcome.budgetSpent().contains(move.key())))
                 .toList();
         var batch = new Batch(nodes, options, context, moves, outages, outcome.orderDependent());
-        List<Finding> findings = Checks.inspect(batch, recall.siblings());
+        List<Finding> findings = Checks.inspect(batch, siblings);
         return new Result(batch, outcome, findings, strandedBy(findings), quotas);
     }
 
     private Move moveOf(Pod pod, boolean created, Map<String, NamespaceQuotas> quotas) {
         Snapshot cluster = context.cluster();
-        Siblings.Facts facts = recall.siblings().factsOf(pod, context);
+        Siblings.Facts facts = siblings.factsOf(pod, context);
         Optional<Replacement> next = facts.replacement();
         PdbEvaluation pdb = facts.pdb();
         NamespaceQuotas usage = requireNonNull(quotas.get(pod.namespace()));

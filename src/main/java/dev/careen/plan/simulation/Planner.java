@@ -110,12 +110,15 @@ public final class Planner {
     /** A whole maintenance, each batch returning before the next. */
     public Plan plan(DrainOptions options) {
         var details = new PlanDetails();
-        return details.with(new Simulation(this, options, Map.of()).run(batches(options), details));
+        return details.with(new Simulation(this, options, Map.of(), new Siblings()).run(batches(options), details));
     }
 
     /** The findings of a whole maintenance's plan, which are quicker to have than the plan. */
     public List<Finding> findings(DrainOptions options) {
-        return new Simulation(this, options, Map.of()).run(batches(options), any -> {});
+        List<List<Node>> batches = batches(options);
+        var siblings = new Siblings();
+        return RoomyRoll.findings(this, options, batches, siblings)
+                .orElseGet(() -> new Simulation(this, options, Map.of(), siblings).run(batches, any -> {}));
     }
 
     public List<List<Node>> batches(DrainOptions options) {
@@ -130,7 +133,8 @@ public final class Planner {
     /** {@code podSelectors} says, by node, which pods leave where that is another maintenance's choice. */
     public Plan plan(DrainOptions options, List<Node> together, Map<String, Selector> podSelectors) {
         var details = new PlanDetails();
-        return details.with(new Simulation(this, options, podSelectors).run(List.of(together), details));
+        return details.with(
+                new Simulation(this, options, podSelectors, new Siblings()).run(List.of(together), details));
     }
 
     public Snapshot cluster() {

@@ -26,58 +26,77 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One drain, played through batch by batch on a private copy of the cluster. Each batch finds what the last one left. */
 final class Simulation {
+
     private final Planner planner;
     private final DrainOptions options;
     private final Map<String, Selector> podSelectors;
     private final Set<String> queued = new HashSet<>();
     private final Map<String, NamespaceQuotas> quotas = new HashMap<>();
+    private final List<Finding> findings = new ArrayList<>();
     private Snapshot cluster;
-    private BatchSimulation.@Nullable Recall recall;
+    private Siblings siblings;
 
-    Simulation(Planner planner, DrainOptions options, Map<String, Selector> podSelectors) {
+    /** {@code siblings} holds for the planner's cluster and these options. */
+    Simulation(Planner planner, DrainOptions options, Map<String, Selector> podSelectors, Siblings siblings) {
         this.planner = planner;
         this.options = options;
         this.podSelectors = podSelectors;
         this.cluster = planner.cluster();
+        this.siblings = siblings;
     }
 
-    /** Starts from what drains with the same options, and with no node queued, have worked out about the planner's cluster. */
-    Simulation recalling(BatchSimulation.Recall earlier) {
-        this.recall = earlier;
-        return this;
-    }
-
-    /** Returns the findings, folded. {@code observer} sees how each batch went. */
+    /** {@code observer} sees how each batch went. */
     List<Finding> run(List<List<Node>> batches, Consumer<BatchSimulation.Result> observer) {
         batches.forEach(batch -> batch.forEach(node -> queued.add(node.name())));
-        List<Finding> findings = new ArrayList<>();
-        Siblings siblings = new Siblings();
         for (int i = 0; i < batches.size(); i++) {
-            BatchSimulation.Result result = drain(batches.get(i), siblings);
-            findings.addAll(Consequences.withoutRepeats(
-                    result.findings().stream()
-                            .map(new Acceptances(options, cluster)::apply)
-                            .toList(),
-                    result));
+            batches.get(i).forEach(node -> queued.remove(node.name()));
+            BatchSimulation.Result result =
+                    drain(batches.get(i), new Vacancies(cluster, this::isQueued, planner.nodeResources()));
             observer.accept(result);
             if (i + 1 < batches.size()) {
-                quotas.putAll(result.quotas());
                 cluster = afterRelease(result);
                 siblings = result.outcome().onlyMoved() ? siblings : new Siblings();
             }
         }
+        return findings();
+    }
+
+    BatchSimulation.Result drain(List<Node> out, Vacancies vacancies) {
+        Scheduler scheduler = scheduler(namesOf(out));
+        return drain(out, (context, moves, pending) -> BatchOutcome.of(context, scheduler, vacancies, moves, pending));
+    }
+
+    /** Adds the batch's findings, and leaves the cluster as it is. */
+    BatchSimulation.Result drain(List<Node> out, BatchSimulation.Placing placing) {
+        BatchSimulation.Result result = new BatchSimulation(
+                        out,
+                        options,
+                        contextFor(out),
+                        placing,
+                        siblings,
+                        namespace -> quotas.computeIfAbsent(namespace, planner::quotasOf))
+                .run();
+        quotas.putAll(result.quotas());
+        findings.addAll(Consequences.withoutRepeats(
+                result.findings().stream()
+                        .map(new Acceptances(options, cluster)::apply)
+                        .toList(),
+                result));
+        return result;
+    }
+
+    /** Those of the batches so far, folded. */
+    List<Finding> findings() {
         return findings.isEmpty() ? List.of() : Finding.fold(findings.stream());
     }
 
-    private BatchSimulation.Result drain(List<Node> out, Siblings siblings) {
-        Set<String> names = out.stream().map(Node::name).collect(toSet());
-        names.forEach(queued::remove);
+    DrainContext contextFor(List<Node> out) {
+        Set<String> names = namesOf(out);
         Snapshot before = cluster;
-        var context = new DrainContext(
+        return new DrainContext(
                 before,
                 planner.webhooks(),
                 pod -> names.contains(pod.node())
@@ -86,19 +105,6 @@ final class Simulation {
                 options.deleteAfter() == null,
                 planner.now(),
                 planner.probes());
-        return new BatchSimulation(
-                        out,
-                        options,
-                        context,
-                        scheduler(names),
-                        recall != null
-                                ? recall
-                                : new BatchSimulation.Recall(
-                                        siblings,
-                                        new Vacancies(
-                                                before, node -> queued.contains(node.name()), planner.nodeResources())),
-                        namespace -> quotas.computeIfAbsent(namespace, planner::quotasOf))
-                .run();
     }
 
     /** The next batch starts once the pods that waited for this one's nodes run. Any other loss stays in its budget. */
@@ -110,14 +116,12 @@ final class Simulation {
                 continue;
             }
             Snapshot without = after.without(Pod.KIND, move.key());
-            Optional<Pod> back = move.replacement()
-                    .filter(any -> move.created())
-                    .flatMap(next -> {
-                        SchedulingResult place = scheduler(Set.of()).place(next, 1, without);
-                        return Optional.of(next.pod().on(place.node()).with(PodStatus.READY))
-                                .filter(any -> place.isPlaced(next.pod())
-                                        && place.victims().isEmpty());
-                    });
+            Optional<Pod> back = move.arrival().flatMap(next -> {
+                SchedulingResult place = scheduler(Set.of()).place(next, 1, without);
+                return Optional.of(next.pod().on(place.node()).with(PodStatus.READY))
+                        .filter(any ->
+                                place.isPlaced(next.pod()) && place.victims().isEmpty());
+            });
             if (back.isPresent()) {
                 after = after.with(Pod.KIND, back.get());
             } else {
@@ -133,8 +137,16 @@ final class Simulation {
         return new Scheduler(
                 cluster,
                 node -> draining.contains(node.name()),
-                node -> queued.contains(node.name()),
+                this::isQueued,
                 planner.autoscaled(),
                 planner.nodeResources());
+    }
+
+    private boolean isQueued(Node node) {
+        return queued.contains(node.name());
+    }
+
+    private static Set<String> namesOf(List<Node> nodes) {
+        return nodes.stream().map(Node::name).collect(toSet());
     }
 }

@@ -86,13 +86,16 @@ final class SureMoves {
         return before.with(before.of(Pod.KIND).withAll(landed));
     }
 
-    /** The old pod stays in the cluster that the trial sees, so the rules of other pods must take it as they take the new. */
     private boolean isSure(Move move) {
         Replacement next = move.arrival().orElse(null);
-        return next != null
-                && move.pod().status().failure() == null
-                && next.pod().meta().labels().equals(move.pod().meta().labels())
-                && placement.isSure(next);
+        return next != null && onlyMoves(move.pod(), next) && placement.isSure(next.pod());
+    }
+
+    /** Whether the rules and checks of other pods take the replacement as they take the old pod, which they still see. */
+    static boolean onlyMoves(Pod old, Replacement next) {
+        return old.status().failure() == null
+                && next.pinnedTo().isEmpty()
+                && next.pod().meta().labels().equals(old.meta().labels());
     }
 
     /** Whether the room on the drained nodes, which depends on all that leave, may matter to it. */

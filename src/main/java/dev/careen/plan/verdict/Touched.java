@@ -15,6 +15,7 @@ import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Changes;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
@@ -77,7 +78,10 @@ final class Touched {
 
     private <T extends KubeObject> void compare(Kind<T> kind, Snapshot earlier) {
         everything |= !earlier.of(kind).whyUnknown().equals(cluster.of(kind).whyUnknown());
-        earlier.of(kind).forEachChange(cluster.of(kind), (before, after) -> {
+        if (everything || earlier.of(kind).equals(cluster.of(kind))) {
+            return;
+        }
+        Changes.between(earlier.of(kind).all(), cluster.of(kind).all(), (before, after) -> {
             if (!everything && !isNoChange(before, after)) {
                 Stream.<KubeObject>of(before, after).filter(Objects::nonNull).forEach(this::changed);
                 if (after instanceof Pod pod) {

@@ -90,6 +90,16 @@ public record SchedulingConstraints(
                 spread.stream().map(TopologySpreadConstraint::pods));
     }
 
+    /** Whether its anti-affinity keeps pods from single nodes only, and not from zones or other groups of nodes. */
+    public boolean avoidsOnlyByNode() {
+        for (PodAffinityTerm term : antiAffinity) {
+            if (!term.topologyKey().equals(Node.HOSTNAME)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public boolean tolerates(Taint taint) {
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }

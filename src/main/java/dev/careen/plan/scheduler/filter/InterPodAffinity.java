@@ -5,6 +5,7 @@ import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodAffinityTerm;
+import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -24,12 +26,18 @@ public final class InterPodAffinity {
     private static final class Domains {
         private final Map<String, Set<String>> values = new HashMap<>();
 
-        void add(String key, Pod resident, Snapshot cluster) {
-            cluster.of(Node.KIND)
-                    .find(resident.node())
-                    .map(node -> node.meta().labels().get(key))
-                    .ifPresent(value ->
-                            values.computeIfAbsent(key, any -> new HashSet<>()).add(value));
+        private final Map<String, Node> nodes;
+
+        Domains(Snapshot cluster) {
+            this.nodes = Topology.byName(cluster.of(Node.KIND));
+        }
+
+        void add(String key, Pod resident) {
+            Node node = nodes.get(resident.node());
+            String value = node == null ? null : node.meta().labels().get(key);
+            if (value != null) {
+                values.computeIfAbsent(key, any -> new HashSet<>()).add(value);
+            }
         }
 
         boolean contains(String key, Node node) {
@@ -61,6 +69,22 @@ public final class InterPodAffinity {
                 avoiding(pod, cluster).refusing("are ruled out by another pod's anti-affinity"));
     }
 
+    /** A bound on the nodes that anti-affinity closes to the pod now. Empty if it may close whole groups of nodes. */
+    public static OptionalInt mostNodesClosedTo(Pod pod, Snapshot cluster) {
+        SchedulingConstraints rules = pod.spec().placement();
+        List<Pod> avoiding = PodsByLabel.mayAvoid(cluster.of(Pod.KIND), pod);
+        int count = avoiding.size();
+        for (Pod other : avoiding) {
+            if (!other.spec().placement().avoidsOnlyByNode()) {
+                return OptionalInt.empty();
+            }
+        }
+        for (PodAffinityTerm term : rules.antiAffinity()) {
+            count += (int) residents(term, pod, cluster).count();
+        }
+        return rules.avoidsOnlyByNode() ? OptionalInt.of(count) : OptionalInt.empty();
+    }
+
     /** How many terms of running pods ask for this pod near each node. The scheduler scores a node by that. */
     public static ToLongFunction<Node> pullOn(Pod pod, Snapshot cluster) {
         Table<Pod> pods = cluster.of(Pod.KIND);
@@ -89,10 +113,10 @@ public final class InterPodAffinity {
             return Filter.PASS;
         }
         Predicate<Pod> matchesAll = other -> terms.stream().allMatch(term -> matches(term, pod, other, cluster));
-        Domains wanted = new Domains();
+        Domains wanted = new Domains(cluster);
         residents(terms.get(0), pod, cluster)
                 .filter(matchesAll)
-                .forEach(other -> terms.forEach(term -> wanted.add(term.topologyKey(), other, cluster)));
+                .forEach(other -> terms.forEach(term -> wanted.add(term.topologyKey(), other)));
         boolean first = wanted.values.isEmpty() && matchesAll.test(pod);
         return node -> terms.stream()
                         .map(PodAffinityTerm::topologyKey)
@@ -102,19 +126,19 @@ public final class InterPodAffinity {
     }
 
     private static Domains avoidedBy(Pod pod, Snapshot cluster) {
-        Domains avoided = new Domains();
+        Domains avoided = new Domains(cluster);
         for (PodAffinityTerm term : pod.spec().placement().antiAffinity()) {
-            residents(term, pod, cluster).forEach(other -> avoided.add(term.topologyKey(), other, cluster));
+            residents(term, pod, cluster).forEach(other -> avoided.add(term.topologyKey(), other));
         }
         return avoided;
     }
 
     private static Domains avoiding(Pod pod, Snapshot cluster) {
-        Domains guarded = new Domains();
+        Domains guarded = new Domains(cluster);
         for (Pod other : PodsByLabel.mayAvoid(cluster.of(Pod.KIND), pod)) {
             for (PodAffinityTerm term : other.spec().placement().antiAffinity()) {
                 if (matches(term, other, pod, cluster)) {
-                    guarded.add(term.topologyKey(), other, cluster);
+                    guarded.add(term.topologyKey(), other);
                 }
             }
         }

@@ -1,6 +1,7 @@
 package dev.careen.plan.scheduler.filter;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -18,7 +19,17 @@ public final class Topology {
     private static final LoadingCache<Table<Node>, List<Node>> LISTS =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(nodes -> List.copyOf(nodes.all()));
 
+    private static final LoadingCache<Table<Node>, Map<String, Node>> NAMES = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .build(nodes -> nodes.all().stream().collect(toMap(Node::name, node -> node)));
+
     private Topology() {}
+
+    /** Quicker than the table, for a filter that looks up the node of each of many pods. */
+    static Map<String, Node> byName(Table<Node> nodes) {
+        return NAMES.get(nodes);
+    }
 
     public static List<Node> listOf(Table<Node> nodes) {
         return LISTS.get(nodes);

@@ -4,22 +4,76 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Changes;
 import dev.careen.kube.snapshot.Table;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Works out each node's {@link NodeResources}, and again only when the node or its pods have changed. It serves one thread. */
+/** Works out each node's {@link NodeResources}, and then follows the changes to its pods. It serves one thread. */
 public final class NodeResourcesCache {
-    private record Usage(ResourceRequests used, int lowestPriority) {}
 
-    private record Known(
-            Node node, Table<Pod> pods, Map<String, Pod> residents, NodeResources room, int lowestPriority) {}
+    /** {@code lowestPriority} may be that of a pod that has since left. */
+    private static final class Usage {
+        private ResourceRequests used = ResourceRequests.NONE;
+        private int lowestPriority = Integer.MAX_VALUE;
+
+        static Usage of(Collection<Pod> residents) {
+            var usage = new Usage();
+            residents.forEach(pod -> usage.change(null, pod));
+            return usage;
+        }
+
+        Usage copy() {
+            var copy = new Usage();
+            copy.used = used;
+            copy.lowestPriority = lowestPriority;
+            return copy;
+        }
+
+        void change(@Nullable Pod gone, @Nullable Pod come) {
+            if (gone != null && !gone.isTerminal()) {
+                used = used.minus(ResourceRequests.of(gone));
+            }
+            if (come != null && !come.isTerminal()) {
+                used = used.plus(ResourceRequests.of(come));
+                lowestPriority = Math.min(lowestPriority, come.spec().priority());
+            }
+        }
+    }
+
+    private static final class Known {
+        private final Node node;
+        private final Usage usage;
+        private Table<Pod> pods;
+        private Map<String, Pod> residents;
+        private NodeResources room;
+
+        Known(Node node, Table<Pod> pods) {
+            this.node = node;
+            this.pods = pods;
+            this.residents = pods.group(Pod.BY_NODE, node.name());
+            this.usage = USAGE.get(residents).copy();
+            this.room = new NodeResources(ResourceRequests.allocatable(node), usage.used);
+        }
+
+        @SuppressWarnings(
+                "ReferenceEquality") // What has not changed is the same instance, and equals would read all of it.
+        void follow(Table<Pod> later) {
+            Map<String, Pod> now = later == pods ? residents : later.group(Pod.BY_NODE, node.name());
+            if (now != residents) {
+                Changes.between(residents.values(), now.values(), usage::change);
+                residents = now;
+                room = new NodeResources(room.allocatable(), usage.used);
+            }
+            pods = later;
+        }
+    }
 
     /** Outlives a request, so that a plan adds up only the nodes that changed since the last. */
-    private static final LoadingCache<Map<String, Pod>, Usage> USAGE = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .build(residents -> usage(residents, Long.MIN_VALUE));
+    private static final LoadingCache<Map<String, Pod>, Usage> USAGE =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(residents -> Usage.of(residents.values()));
 
     private final Map<String, Known> byNode = new HashMap<>();
 
@@ -27,48 +81,27 @@ public final class NodeResourcesCache {
         return known(node, pods).room;
     }
 
-    /** Whether the node has pods of a lower priority, without which the pod's requests would fit. */
-    public boolean fitsByPreemption(Pod pod, Node node, Table<Pod> pods) {
+    /** False if the pod's requests would not fit even with every pod of a lower priority gone. */
+    public boolean mayFitByPreemption(Pod pod, Node node, Table<Pod> pods) {
         Known known = known(node, pods);
         int priority = pod.spec().priority();
-        return known.lowestPriority < priority
-                && new NodeResources(known.room.allocatable(), usage(known.residents, priority).used)
-                                .lacking(ResourceRequests.of(pod))
-                        == null;
+        if (known.usage.lowestPriority >= priority) {
+            return false;
+        }
+        Usage kept = Usage.of(known.residents.values().stream()
+                .filter(other -> other.spec().priority() >= priority)
+                .toList());
+        return new NodeResources(known.room.allocatable(), kept.used).lacking(ResourceRequests.of(pod)) == null;
     }
 
-    @SuppressWarnings(
-            "ReferenceEquality") // What has not changed is the same instance, and equals would read all of it.
+    @SuppressWarnings("ReferenceEquality")
     private Known known(Node node, Table<Pod> pods) {
         Known known = byNode.get(node.name());
-        if (known != null && known.node == node && known.pods == pods) {
-            return known;
+        if (known == null || known.node != node) {
+            known = new Known(node, pods);
+            byNode.put(node.name(), known);
         }
-        Map<String, Pod> residents = pods.group(Pod.BY_NODE, node.name());
-        if (known != null && known.node == node && known.residents == residents) {
-            known = new Known(node, pods, residents, known.room, known.lowestPriority);
-        } else {
-            Usage usage = USAGE.get(residents);
-            known = new Known(
-                    node,
-                    pods,
-                    residents,
-                    new NodeResources(ResourceRequests.allocatable(node), usage.used),
-                    usage.lowestPriority);
-        }
-        byNode.put(node.name(), known);
+        known.follow(pods);
         return known;
-    }
-
-    private static Usage usage(Map<String, Pod> residents, long fromPriority) {
-        ResourceRequests used = ResourceRequests.NONE;
-        int lowest = Integer.MAX_VALUE;
-        for (Pod pod : residents.values()) {
-            if (!pod.isTerminal() && pod.spec().priority() >= fromPriority) {
-                used = used.plus(ResourceRequests.of(pod));
-                lowest = Math.min(lowest, pod.spec().priority());
-            }
-        }
-        return new Usage(used, lowest);
     }
 }

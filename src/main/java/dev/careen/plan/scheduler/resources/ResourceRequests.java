@@ -41,14 +41,23 @@ public record ResourceRequests(long cpu, long memory, long slots, Map<String, Lo
     }
 
     public ResourceRequests plus(ResourceRequests other) {
+        return plus(1, other);
+    }
+
+    ResourceRequests minus(ResourceRequests other) {
+        return plus(-1, other);
+    }
+
+    private ResourceRequests plus(int times, ResourceRequests other) {
         Map<String, Long> sum = others;
         if (!other.others.isEmpty()) {
             sum = new HashMap<>(others);
             for (var more : other.others.entrySet()) {
-                sum.merge(more.getKey(), more.getValue(), Long::sum);
+                sum.merge(more.getKey(), times * more.getValue(), Long::sum);
             }
         }
-        return new ResourceRequests(cpu + other.cpu, memory + other.memory, slots + other.slots, sum);
+        return new ResourceRequests(
+                cpu + times * other.cpu, memory + times * other.memory, slots + times * other.slots, sum);
     }
 
     /** The larger amount of each resource. */
