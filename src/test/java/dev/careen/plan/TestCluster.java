@@ -59,7 +59,11 @@ public final class TestCluster {
     }
 
     public <T extends KubeObject> TestCluster put(Kind<T> kind, Object object) {
-        cluster = cluster.with(kind, kind.decode(Json.of(object)));
+        return with(kind, kind.decode(Json.of(object)));
+    }
+
+    public <T extends KubeObject> TestCluster with(Kind<T> kind, T object) {
+        cluster = cluster.with(kind, object);
         return this;
     }
 

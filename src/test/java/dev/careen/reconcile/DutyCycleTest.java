@@ -37,4 +37,15 @@ class DutyCycleTest {
 
         assertThat(duty.restIfDue()).isFalse();
     }
+
+    @Test
+    void doesNotRestForItsHeadStart() {
+        var duty = new DutyCycle(Duration.ofSeconds(10), 0.5, pace);
+        for (int i = 0; i < 11; i++) {
+            pace.advance(Duration.ofSeconds(1));
+            assertThat(duty.restIfDue()).isTrue();
+        }
+
+        assertThat(pace.elapsed()).hasSeconds(12);
+    }
 }

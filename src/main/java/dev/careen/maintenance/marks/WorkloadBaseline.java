@@ -3,6 +3,7 @@ package dev.careen.maintenance.marks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.model.pod.Pod;
@@ -16,6 +17,7 @@ import dev.careen.plan.rules.Replicas;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -26,6 +28,7 @@ import java.util.Set;
  * @param surges whether the plan counts on surge for it
  * @param mayReturn whether a replacement could land on the same node
  * @param strandedBy why the plan expects a replacement not to run
+ * @param turn its place among the workloads that the plan has leave first; 0 for the others
  */
 public record WorkloadBaseline(
         String namespace,
@@ -35,7 +38,8 @@ public record WorkloadBaseline(
         int available,
         boolean surges,
         boolean mayReturn,
-        List<FindingCode> strandedBy) {
+        List<FindingCode> strandedBy,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int turn) {
 
     public WorkloadBaseline {
         requireNonNull(namespace);
@@ -66,7 +70,12 @@ public record WorkloadBaseline(
                 planned.stream()
                         .flatMap(pod -> pod.strandedBy().stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                planned.stream()
+                        .map(Plan.PodPlan::turn)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(0));
     }
 
     public Replicas replicas(Snapshot cluster) {

@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -38,6 +39,7 @@ import java.util.function.Predicate;
  *   <li>it is left to finish, or is blocked by a finding that nobody accepted;
  *   <li>a webhook that must admit its replacement is down;
  *   <li>it waits for another pod of its workload, by a rule of {@link WorkloadOrder};
+ *   <li>room is tight, and another workload has an earlier turn by {@link TurnOrder};
  *   <li>it surges, and its replacement is not available yet, or its connections are draining by {@link ConnectionDrainOrder};
  *   <li>it is the last backend of a webhook that others still need.
  * </ol>
@@ -52,6 +54,7 @@ public final class EvictionOrder {
     private final Predicate<Pod> going;
     private final WebhookOrder webhooks;
     private final WorkloadOrder workloads;
+    private final TurnOrder turns;
     private final Acceptances accepted;
     private final Set<String> surging = new HashSet<>();
 
@@ -76,14 +79,23 @@ public final class EvictionOrder {
         Predicate<Pod> letGo = underWay.or(pod -> sentNow.contains(pod.uid()));
         this.webhooks = new WebhookOrder(context, accepted, draining, own, letGo);
         this.workloads = new WorkloadOrder(context, accepted, draining, underWay, letGo);
+        this.turns = new TurnOrder(
+                context,
+                own.stream().map(draining::get).filter(Objects::nonNull),
+                pod -> EvictionWave.of(pod) != waveOf(context.leavingFrom(pod.node()))
+                        || webhooks.stillNeeded(pod).isPresent());
+    }
+
+    private static EvictionWave waveOf(List<Pod> leaving) {
+        return leaving.stream()
+                .map(EvictionWave::of)
+                .min(Comparator.naturalOrder())
+                .orElse(EvictionWave.ORDINARY);
     }
 
     public List<EvictionDecision> decisionsOn(String node) {
         List<Pod> pods = context.leavingFrom(node);
-        EvictionWave current = pods.stream()
-                .map(EvictionWave::of)
-                .min(Comparator.naturalOrder())
-                .orElse(EvictionWave.ORDINARY);
+        EvictionWave current = waveOf(pods);
         PreDrainState departures = requireNonNull(draining.get(node));
         List<Outage> outages = options.surge() ? Outage.among(pods, context) : List.of();
         List<EvictionDecision> decisions = new ArrayList<>();
@@ -127,6 +139,9 @@ public final class EvictionOrder {
                 .or(() -> surged(pod, replicas))
                 .or(() -> webhooks.downFor(pod, departures))
                 .or(() -> replicas.flatMap(workload -> workloads.holds(pod, workload))
+                        .map(why -> EvictionDecision.waiting(pod, why)))
+                .or(() -> turns.holds(replicas)
+                        .filter(any -> !going.test(pod))
                         .map(why -> EvictionDecision.waiting(pod, why)))
                 .or(() -> replicas.filter(any -> options.surge()).flatMap(workload -> surge(pod, workload, outages)))
                 .or(() -> webhooks.stillNeeded(pod))

@@ -77,7 +77,7 @@ public record MissingReplicas(Wait cause, boolean excused) {
                 .findFirst()
                 .map(pod -> new Wait(
                         pod.ref(), pod.ref() + " is Pending: " + pod.status().unschedulable()))
-                .or(() -> failedCreate(replicas, replicas.cluster())
+                .or(() -> failedCreate(replicas)
                         .filter(any -> active.size() < replicas.wanted().orElse(Integer.MAX_VALUE)))
                 .or(() -> active.stream()
                         .filter(pod -> pod.status().failure() != null)
@@ -95,7 +95,8 @@ public record MissingReplicas(Wait cause, boolean excused) {
         return (pod.isReady() ? " waits out its minReadySeconds on " : " is not Ready yet on ") + pod.node() + ".";
     }
 
-    private static Optional<Wait> failedCreate(Replicas replicas, Snapshot cluster) {
+    static Optional<Wait> failedCreate(Replicas replicas) {
+        Snapshot cluster = replicas.cluster();
         Optional<String> event =
                 CreateFailures.latestEvent(replicas.podOwners(), cluster).map(FailedCreate::message);
         return event.or(() -> Replicas.workload(replicas.namespace(), replicas.owner(), cluster)

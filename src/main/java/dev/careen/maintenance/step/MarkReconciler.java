@@ -67,16 +67,25 @@ final class MarkReconciler {
     /** Keeps a pass short while a large pool is marked or unmarked. */
     private static final int MOST_NODES_IN_A_PASS = 200;
 
+    /** The nodes that are next. Evictions wait for their taints, and a draining pass marks no more than this many. */
+    private static final int HEAD_OF_QUEUE = 32;
+
     private final PassInput input;
     private final String maintenance;
     private final List<Action> actions = new ArrayList<>();
     private final Map<String, Wait> trouble = new HashMap<>();
+    private final Set<String> head;
+    private final int mostActions;
     private boolean queueTainted = true;
     private boolean settled = true;
 
     private MarkReconciler(PassInput input) {
         this.input = input;
         this.maintenance = input.maintenance().name();
+        MaintenanceStatus stored = input.maintenance().status();
+        this.head = stored.queued().stream().limit(HEAD_OF_QUEUE).collect(toSet());
+        this.mostActions =
+                stored.count(NodePhase.Draining) > 0 ? stored.out().size() + HEAD_OF_QUEUE : MOST_NODES_IN_A_PASS;
     }
 
     /** By node. Only the Drained condition runs ahead of the stored status, so that it is there when a caller is told. */
@@ -109,6 +118,7 @@ final class MarkReconciler {
         var marks = new MarkReconciler(input);
         Stream.of(
                         input.maintenance().status().out().stream().map(NodeStatus::name),
+                        input.maintenance().status().queued().stream().limit(HEAD_OF_QUEUE),
                         input.cluster().of(Node.KIND).group(Node.BY_MAINTENANCE, marks.maintenance).keySet().stream(),
                         wanted.keySet().stream())
                 .flatMap(names -> names)
@@ -164,7 +174,7 @@ final class MarkReconciler {
         Optional<ActionResults.Failure> failure =
                 patch.flatMap(any -> input.results().failure(Action.PatchNode.class, node.name()));
         failure.ifPresent(cause -> report(node.name(), "Careen " + cause.message()));
-        queueTainted &= !queued || patch.isEmpty() || failure.isPresent();
+        queueTainted &= !queued || !head.contains(node.name()) || patch.isEmpty() || failure.isPresent();
         settled &= patch.isEmpty() && conditions.isEmpty();
         // One write a pass. A node that returns to service loses its conditions first, so that it never says Drained.
         Optional<Action> due = patch.filter(input::isDue);
@@ -172,7 +182,7 @@ final class MarkReconciler {
                 || input.results()
                         .failure(Action.PublishConditions.class, node.name())
                         .isPresent();
-        if (actions.size() < MOST_NODES_IN_A_PASS) {
+        if (actions.size() < mostActions) {
             (patchFirst ? due.or(() -> conditions) : conditions.or(() -> due)).ifPresent(actions::add);
         }
     }

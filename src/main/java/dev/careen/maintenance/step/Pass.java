@@ -140,7 +140,7 @@ public final class Pass {
 
     private static List<Action> combine(
             PassInput input, List<Action> drain, MarkReconciler.Result marks, Stream<Action> reads) {
-        // The queue is tainted before the first pod leaves, so that no pod moves to a node that is next.
+        // The head of the queue is tainted before the first pod leaves, so that no pod moves to a node that is next.
         Stream<Action> allowed =
                 drain.stream().filter(action -> marks.queueTainted() || !(action instanceof Action.OnPod));
         // A hold is written against the version that was read, which a write of the conditions would outdate.

@@ -27,9 +27,7 @@ final class StartBlockers {
             anyway.stream()
                     .filter(old -> old.code() == finding.code() && old.subject().equals(finding.subject()))
                     .forEach(old -> old.nodes().forEach(nodes::remove));
-            var wait = new Wait(
-                    finding.subject(),
-                    finding.code() + ": " + finding.redacted().message() + " " + finding.remedy());
+            Wait wait = waitFor(finding);
             nodes.stream()
                     .map(node -> names.contains(node) ? node : names.get(names.size() - 1))
                     .distinct()
@@ -37,5 +35,10 @@ final class StartBlockers {
                             .add(wait));
         }
         return blamed;
+    }
+
+    static Wait waitFor(Finding blocker) {
+        return new Wait(
+                blocker.subject(), blocker.code() + ": " + blocker.redacted().message() + " " + blocker.remedy());
     }
 }

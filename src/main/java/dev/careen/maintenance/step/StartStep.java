@@ -1,5 +1,6 @@
 package dev.careen.maintenance.step;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.careen.kube.meta.Ref;
@@ -40,8 +41,8 @@ import java.util.stream.Stream;
 final class StartStep {
     record Result(MaintenanceStatus status, StartDecision decision, List<Action> actions) {}
 
-    /** Bounds the planning in one pass when many nodes are blocked. */
-    private static final int ROUNDS = 50;
+    /** How many dry runs one pass asks for ahead of the nodes that it has reached. */
+    private static final int MOST_PROBES_AHEAD = 400;
 
     private static final int MOST_WAITS = 50;
     private static final int MOST_AT_STEPS = 50;
@@ -52,7 +53,7 @@ final class StartStep {
     private final Snapshot cluster;
     private final List<Node> out;
     private final int room;
-    private final Map<String, Selector> podSelectors;
+
     private final List<ProbeRequest> missingProbes = new ArrayList<>();
     private final Set<String> heldByOthers = new HashSet<>();
     private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
@@ -62,7 +63,7 @@ final class StartStep {
         this.options = options;
         this.status = status;
         this.cluster = cluster;
-        this.podSelectors = DrainingNodes.in(cluster).podSelectors();
+
         this.out = nodes(status.out().stream().map(NodeStatus::name)).toList();
         this.room = Math.min(options.batching().limit(status.size()), ceiling())
                 - status.out().size();
@@ -203,13 +204,21 @@ final class StartStep {
         // Pods that other maintenances are moving need room too.
         List<Node> draining = nodes(drainedBy.keySet().stream().sorted()).toList();
 
-        for (int round = 0; round < ROUNDS; round++) {
-            List<Node> picked = pick(drainedBy, isOut, spare);
+        Map<String, Selector> podSelectors = DrainingNodes.in(cluster).podSelectors();
+        var alone = new BlockedAlone(met.planner(), options);
+        while (true) {
+            List<Node> picked = pick(drainedBy, isOut, spare, alone);
             if (picked.isEmpty()) {
                 break;
             }
             missingProbes.addAll(met.planner().missingProbes(picked, options.podSelector(), Integer.MAX_VALUE));
             if (!missingProbes.isEmpty()) {
+                // Asking as far ahead as the blocked nodes reach gets past them before their answers expire.
+                List<Node> next = nodes(status.queued().stream().filter(not(blocked::containsKey)))
+                        .filter(not(picked::contains))
+                        .limit(blocked.size())
+                        .toList();
+                missingProbes.addAll(met.planner().missingProbes(next, options.podSelector(), MOST_PROBES_AHEAD));
                 // What held the queue stays on show while an answer that has expired is asked for again.
                 return new StartDecision(List.of(), null, status.queueWaitingOn(), false);
             }
@@ -225,7 +234,7 @@ final class StartStep {
             }
             // Nodes that block each other may each pass alone, so the first gets another try.
             blamed.entrySet().stream()
-                    .skip(blamed.size() > 1 && round < ROUNDS / 2 ? 1 : 0)
+                    .skip(blamed.size() > 1 ? 1 : 0)
                     .forEach(each -> blocked.put(each.getKey(), each.getValue()));
         }
         if (spare > 0) {
@@ -244,10 +253,11 @@ final class StartStep {
     }
 
     /** A node that is out already costs the policy nothing. */
-    private List<Node> pick(Map<String, String> drainedBy, Predicate<Node> isOut, int spare) {
+    private List<Node> pick(Map<String, String> drainedBy, Predicate<Node> isOut, int spare, BlockedAlone alone) {
         List<Node> together = new ArrayList<>(out);
         int left = spare;
-        for (Iterator<Node> queue = nodes(status.queued().stream()).iterator();
+        for (Iterator<Node> queue = nodes(status.queued().stream().filter(not(blocked::containsKey)))
+                        .iterator();
                 queue.hasNext() && together.size() - out.size() < room; ) {
             Node node = queue.next();
             String holder = drainedBy.getOrDefault(node.name(), node.heldBy());
@@ -258,11 +268,15 @@ final class StartStep {
                         List.of(new Wait(
                                 new Ref("Maintenance", "", holder),
                                 "Maintenance " + holder + " holds " + node.name() + ".")));
-            } else if (!blocked.containsKey(node.name())
-                    && options.batching().mayJoin(node, together)
-                    && (left > 0 || isOut.test(node))) {
-                together.add(node);
-                left -= isOut.test(node) ? 0 : 1;
+            } else if (options.batching().mayJoin(node, together) && (left > 0 || isOut.test(node))) {
+                // Where many are blocked, a plan with the draining nodes for each of them would make the pass slow.
+                List<Wait> blockers = blocked.size() < MOST_WAITS ? List.of() : alone.blockersOf(node);
+                if (blockers.isEmpty()) {
+                    together.add(node);
+                    left -= isOut.test(node) ? 0 : 1;
+                } else {
+                    blocked.put(node.name(), blockers);
+                }
             }
         }
         return together.subList(out.size(), together.size());

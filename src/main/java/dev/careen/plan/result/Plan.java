@@ -1,5 +1,6 @@
 package dev.careen.plan.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.function.Predicate;
@@ -43,7 +44,12 @@ public record Plan(
             String destination,
 
             @Schema(description = "Why its replacement will not run")
-            List<FindingCode> strandedBy) {}
+            List<FindingCode> strandedBy,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Schema(description = "Where room is tight: its workload's place among those that leave first, from 1")
+            @Nullable
+            Integer turn) {}
 
     /** What happens to a pod. */
     public enum Action {

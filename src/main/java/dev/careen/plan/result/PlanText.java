@@ -56,7 +56,9 @@ public final class PlanText {
                 .map(pod -> List.of(
                         pod.action().name(),
                         ObjectMeta.key(pod.namespace(), pod.name()),
-                        pod.destination() == null ? "" : "-> " + pod.destination()))
+                        pod.destination() == null
+                                ? ""
+                                : "-> " + pod.destination() + (pod.turn() == null ? "" : " (turn " + pod.turn() + ")")))
                 .toList();
         Columns.aligned(rows).forEach(row -> lines.add("    " + row));
         return lines;

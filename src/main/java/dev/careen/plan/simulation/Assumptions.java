@@ -46,7 +46,7 @@ final class Assumptions {
             move.replacement()
                     .ifPresent(next -> noteReplacement(move, next.pod().spec().references(), cluster));
         }
-        if (result.outcome().tight()) {
+        if (result.outcome().fit() == BatchOutcome.Fit.TIGHT) {
             sentences.add(
                     "That the scheduler scores nodes as it does by default, and no pod's preference changes where another fits.");
         }

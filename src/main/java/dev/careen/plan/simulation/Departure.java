@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param oneAtATime whether it waits for the workload's pod before it, as a StatefulSet's member and a surge do
  * @param paced whether it waits while a replacement of its workload has no node
  * @param keeper whether it stays until one of its workload's replacements runs
+ * @param turn its workload's place among those that leave before the others; 0 for the others
  */
 record Departure(
         Pod pod,
@@ -32,7 +33,8 @@ record Departure(
         boolean surges,
         boolean oneAtATime,
         boolean paced,
-        boolean keeper) {
+        boolean keeper,
+        int turn) {
     static List<Departure> of(List<Move> moves, DrainContext context) {
         return moves.stream()
                 .map(move -> of(
@@ -67,7 +69,12 @@ record Departure(
                 surges,
                 surges || (paced && replicas.get().isStatefulSet()),
                 paced,
-                keeper);
+                keeper,
+                0);
+    }
+
+    Departure inTurn(int place) {
+        return new Departure(pod, replacement, budget, workload, wave, surges, oneAtATime, paced, keeper, place);
     }
 
     String key() {

@@ -45,7 +45,12 @@ final class PlanDetails implements Consumer<BatchSimulation.Result> {
         String destination =
                 move == null || !strandedBy.isEmpty() ? "" : move.scheduled().node();
         return new Plan.PodPlan(
-                pod.namespace(), pod.name(), actionOf(move), destination.isEmpty() ? null : destination, strandedBy);
+                pod.namespace(),
+                pod.name(),
+                actionOf(move),
+                destination.isEmpty() ? null : destination,
+                strandedBy,
+                result.outcome().turns().get(pod.meta().key()));
     }
 
     private static Plan.Action actionOf(@Nullable Move move) {

@@ -75,6 +75,6 @@ final class RoomyRoll {
     private static BatchOutcome allPlaced(DrainContext context, List<Move> moves, SchedulingResult somewhere) {
         Map<String, SchedulingResult> results = new HashMap<>();
         moves.forEach(move -> move.arrival().ifPresent(any -> results.put(move.key(), somewhere)));
-        return new BatchOutcome(results, Set.of(), context::cluster, Set.of(), false, true);
+        return new BatchOutcome(results, Set.of(), context::cluster, BatchOutcome.Fit.ONLY_MOVED);
     }
 }

@@ -59,6 +59,16 @@ final class Siblings {
     private static final int MOST_VARIANTS = 8;
 
     private final Map<String, List<Alike>> byOwner = new HashMap<>();
+    private final int mostVariants;
+
+    Siblings() {
+        this(MOST_VARIANTS);
+    }
+
+    /** With 0 it shares nothing. */
+    Siblings(int mostVariants) {
+        this.mostVariants = mostVariants;
+    }
 
     Facts factsOf(Pod pod, DrainContext context) {
         Alike alike = alike(pod, context);
@@ -95,7 +105,7 @@ final class Siblings {
                 return variant;
             }
         }
-        if (variants.size() == MOST_VARIANTS) {
+        if (variants.size() == mostVariants) {
             return null;
         }
         var first = new Alike(pod, Facts.of(pod, context));

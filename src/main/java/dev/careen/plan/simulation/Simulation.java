@@ -58,7 +58,7 @@ final class Simulation {
             observer.accept(result);
             if (i + 1 < batches.size()) {
                 cluster = afterRelease(result);
-                siblings = result.outcome().onlyMoved() ? siblings : new Siblings();
+                siblings = result.outcome().fit() == BatchOutcome.Fit.ONLY_MOVED ? siblings : new Siblings();
             }
         }
         return findings();

@@ -54,9 +54,9 @@ final class SureMoves {
     /** A tight outcome is without the sure moves, since all of them are then tried again. */
     BatchOutcome outcome(Snapshot before, Function<List<Move>, BatchOutcome> trial) {
         BatchOutcome tried = others.isEmpty()
-                ? new BatchOutcome(Map.of(), Set.of(), () -> before, Set.of(), false, true)
+                ? new BatchOutcome(Map.of(), Set.of(), () -> before, BatchOutcome.Fit.ONLY_MOVED)
                 : trial.apply(others);
-        if (sure.isEmpty() || tried.tight()) {
+        if (sure.isEmpty() || tried.fit() == BatchOutcome.Fit.TIGHT) {
             return tried;
         }
         for (Move move : others) {
@@ -67,12 +67,7 @@ final class SureMoves {
         Map<String, SchedulingResult> results = new HashMap<>(tried.results());
         sure.forEach(move -> results.put(move.key(), placement.place(replacementOf(move))));
         return new BatchOutcome(
-                results,
-                tried.budgetSpent(),
-                () -> landed(tried.after().get(), results),
-                Set.of(),
-                false,
-                others.isEmpty());
+                results, tried.budgetSpent(), () -> landed(tried.after().get(), results), tried.fit());
     }
 
     private Snapshot landed(Snapshot before, Map<String, SchedulingResult> results) {

@@ -12,6 +12,7 @@ import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.rules.DrainContext;
 import dev.careen.plan.rules.EvictionWave;
 import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.rules.Turns;
 import dev.careen.plan.scheduler.Arrivals;
 import dev.careen.plan.scheduler.Packing;
 import dev.careen.plan.scheduler.Scheduler;
@@ -98,7 +99,11 @@ final class Trial {
         // Among pods that are alike, the order decides only whether a Pending pod or a replacement is left over.
         boolean competed = hadPending && !queue.isEmpty();
         giveUp();
-        return new BatchOutcome(results, budgetSpent, () -> state, Set.of(), orderMatters || competed, false);
+        return new BatchOutcome(
+                results,
+                budgetSpent,
+                () -> state,
+                orderMatters || competed ? BatchOutcome.Fit.TIGHT : BatchOutcome.Fit.CERTAIN);
     }
 
     private List<Departure> allowed() {
@@ -108,9 +113,17 @@ final class Trial {
                 .collect(toSet());
         Set<String> moving = new HashSet<>();
         List<Departure> going = new ArrayList<>();
-        for (Departure next : inCurrentWaves()) {
+        List<Departure> due = inCurrentWaves();
+        // A workload whose replacement finds no node has had its turn.
+        int turn = due.stream()
+                .filter(next -> next.turn() > 0 && !waiting.contains(next.workload()))
+                .mapToInt(Departure::turn)
+                .min()
+                .orElse(0);
+        for (Departure next : due) {
             String workload = next.workload();
-            boolean held = (next.paced() && waiting.contains(workload))
+            boolean held = Turns.comesBefore(turn, next.turn())
+                    || (next.paced() && waiting.contains(workload))
                     || (next.keeper() && !recovered.contains(workload))
                     || (next.oneAtATime() && moving.contains(workload));
             if (!held && roomOf(next) > 0) {

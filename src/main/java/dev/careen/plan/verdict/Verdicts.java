@@ -29,7 +29,6 @@ public final class Verdicts {
     public static final class Reading {
         private final LoneDrains drains;
         private final Map<String, KeptCheck> kept;
-        private int planned;
 
         private Reading(Planner planner, Map<String, KeptCheck> kept) {
             this.drains = new LoneDrains(planner, ALONE);
@@ -41,15 +40,10 @@ public final class Verdicts {
             if (known != null) {
                 return known.check();
             }
-            planned++;
+
             LoneDrains.Answer answer = drains.check(node);
             KeptCheck.of(answer).ifPresent(check -> kept.put(node.name(), check));
             return answer.check();
-        }
-
-        /** How many of the verdicts so far had to be planned. */
-        int planned() {
-            return planned;
         }
     }
 

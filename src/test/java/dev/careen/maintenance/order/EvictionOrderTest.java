@@ -106,6 +106,51 @@ class EvictionOrderTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> whereRoomIsTight() {
+        UnaryOperator<TestCluster> tight = s -> s.node("c", "{}")
+                .deployment("filler", "bc", TestCluster.cpu("2"))
+                .deployment("big", "a", TestCluster.cpu("2"))
+                .deployment("api", "a", TestCluster.cpu("1"))
+                .web("a", TestCluster.cpu("1"));
+        String waiting = "{spec: {nodeName: null}, status: {phase: Pending, conditions: [%s]}}";
+        return Stream.of(
+                row("the workload at risk leaves first", "{}", tight, s -> s, "api-0:WAIT big-0:EVICT web-0:WAIT"),
+                row(
+                        "the others wait while it stops",
+                        "{}",
+                        tight,
+                        s -> podOf(podOf(s, "big-0", 'a', ENDING), "big-1", 'B'),
+                        "api-0:WAIT big-0:WAIT web-0:WAIT"),
+                row("and for its replacement", "{}", tight, s -> s.remove(Pod.KIND, "big-0"), "api-0:WAIT web-0:WAIT"),
+                row(
+                        "until that has a node",
+                        "{}",
+                        tight,
+                        s -> podOf(s, "big-0", 'B', waiting.formatted("")),
+                        "api-0:WAIT web-0:WAIT"),
+                row("but not until it is Ready", "{}", tight, s -> podOf(s, "big-0", 'B'), "api-0:EVICT web-0:EVICT"),
+                row(
+                        "nor if it finds none",
+                        "{}",
+                        tight,
+                        s -> podOf(s, "big-0", 'B', waiting.formatted("{type: PodScheduled, reason: Unschedulable}")),
+                        "api-0:EVICT web-0:EVICT"),
+                row(
+                        "nor if it is refused",
+                        "{}",
+                        tight,
+                        s -> s.remove(Pod.KIND, "big-0")
+                                .add(FailedCreate.KIND, "event", "{involvedObject: {uid: big-v1}, message: denied}"),
+                        "api-0:EVICT web-0:EVICT"),
+                row(
+                        "nor if it is no longer wanted",
+                        "{}",
+                        tight,
+                        s -> s.remove(Pod.KIND, "big-0").add(Workload.DEPLOYMENTS, "big", "spec: {replicas: 0}"),
+                        "api-0:EVICT web-0:EVICT"));
+    }
+
+    @TestFactory
     Stream<DynamicTest> whoseTurnItIs() {
         String unschedulable =
                 "{spec: {nodeName: null}, status: {phase: Pending, conditions: [{type: PodScheduled, reason: Unschedulable}]}}";

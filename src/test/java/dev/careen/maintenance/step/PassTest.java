@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.careen.kube.meta.Marks;
+import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.maintenance.model.Maintenance;
 import dev.careen.plan.TestCluster;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** What a pass decides, and in which order the status and the writes follow each other. */
@@ -100,6 +103,36 @@ class PassTest {
                                 .put(Maintenance.KIND, """
                                 {metadata: {name: other}, spec: {nodes: [b], podSelector: app=none}, status: {phase: Running, out: [{name: b, uid: b, phase: Draining}]}}""")),
                         START + ", Evict web-0"));
+    }
+
+    private static PassRunner pool(int size) {
+        var runner = new PassRunner("{nodes: null, labelSelector: pool}");
+        IntStream.range(0, size).forEach(n -> runner.node("n%03d".formatted(n), "metadata: {labels: {pool: x}}"));
+        return runner;
+    }
+
+    @Test
+    void theRollLooksPastAnyNumberOfBlockedNodes() {
+        PassRunner runner = pool(130).policy("paused", "true").settled();
+        IntStream.range(0, 129)
+                .forEach(n -> runner.cluster.pod("bare" + n, 'a', "spec: {nodeName: n%03d}".formatted(n)));
+
+        assertThat(runner.policy("paused", "false").run()).startsWith("[Running n129:Draining]");
+    }
+
+    @Test
+    void theFirstEvictionWaitsOnlyForTheTaintsAtTheHeadOfTheQueue() {
+        PassRunner runner = pool(100).given(c -> c.web("a", "spec: {nodeName: ''}"));
+        runner.cluster.with(
+                Pod.KIND,
+                runner.cluster
+                        .cluster()
+                        .of(Pod.KIND)
+                        .find("shop/web-0")
+                        .orElseThrow()
+                        .on("n000"));
+
+        assertThat(runner.run()).containsSubsequence("taint n001", "taint n032", "Evict web-0", "taint n099");
     }
 
     @TestFactory

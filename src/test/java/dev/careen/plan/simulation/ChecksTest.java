@@ -368,8 +368,8 @@ class ChecksTest {
                                 .deployment("big", "a", cpu("2"))
                                 .deployment("api", "a", cpu("1"))
                                 .web("a", cpu("1")),
-                        "W:UNMODELLED",
-                        "order"),
+                        "",
+                        "big-0 -> c (turn 1)"),
                 row(
                         "a finished pod takes no room",
                         s -> s.pod("done", 'b', cpu("4"), "status: {phase: Succeeded}")

@@ -1,0 +1,138 @@
+package dev.careen.plan.simulation;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.Pod;
+import dev.careen.plan.rules.DrainContext;
+import dev.careen.plan.rules.Replacement;
+import dev.careen.plan.scheduler.Arrivals;
+import dev.careen.plan.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A batch in which the order of arrival may matter. Many orders are tried, and where only some do harm, the workloads at
+ * risk are given turns to leave before the others.
+ */
+record TightFit(
+        DrainContext context, Scheduler scheduler, List<Departure> departures, List<Pod> pending, Arrivals arrivals) {
+
+    private static final int MOST_TRIALS = 48;
+    /** Enough to be sure, once all of them have done harm. */
+    private static final int FEW_TRIALS = 10;
+    /** Pods times nodes, over the trials of one order. */
+    private static final long MOST_WORK = 100_000;
+    /** Harm that is at least this likely is reported as the outcome. */
+    private static final double LIKELY = 0.6;
+    /** Each turn adds a grace period to the drain. */
+    private static final int MOST_TURNS = 5;
+
+    private record Tried(BatchOutcome outcome, Set<String> harmed) {
+
+        boolean isHarmless() {
+            return harmed.isEmpty();
+        }
+    }
+
+    BatchOutcome outcome() {
+        List<Tried> trials = trials(departures);
+        boolean mixed =
+                trials.stream().anyMatch(Tried::isHarmless) && !trials.stream().allMatch(Tried::isHarmless);
+        // With fewer trials, one of several orders might look harmless by chance.
+        return (mixed && trials.size() == MOST_TRIALS ? inTurns(trials) : Optional.<BatchOutcome>empty())
+                .orElseGet(() -> representative(trials));
+    }
+
+    /** Gives the next turn to the workload that is harmed most often, until none is. */
+    private Optional<BatchOutcome> inTurns(List<Tried> unordered) {
+        List<String> first = new ArrayList<>();
+        List<Tried> trials = unordered;
+        while (first.size() < MOST_TURNS) {
+            Optional<String> next = mostHarmed(trials, first);
+            if (next.isEmpty()) {
+                break;
+            }
+            first.add(next.get());
+            List<Departure> ordered = departures.stream()
+                    .map(each -> each.inTurn(first.indexOf(each.workload()) + 1))
+                    .toList();
+            trials = trials(ordered);
+            if (trials.stream()
+                    .allMatch(trial ->
+                            trial.isHarmless() && trial.outcome().budgetSpent().isEmpty())) {
+                Map<String, Integer> turns = ordered.stream()
+                        .filter(each -> each.turn() > 0)
+                        .collect(toMap(Departure::key, Departure::turn));
+                BatchOutcome shown = trials.get(0).outcome();
+                return Optional.of(new BatchOutcome(
+                        shown.results(), Set.of(), shown.after(), BatchOutcome.Fit.TIGHT, Set.of(), turns));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Of the workloads without a turn. Where only those with one are harmed, no further turn can help. */
+    private Optional<String> mostHarmed(List<Tried> trials, List<String> first) {
+        Map<String, Long> harm = new LinkedHashMap<>();
+        for (Departure departure : departures) {
+            long times = trials.stream()
+                    .filter(trial -> trial.harmed().contains(departure.key()))
+                    .count();
+            if (times > 0 && !first.contains(departure.workload())) {
+                harm.merge(departure.workload(), times, Long::sum);
+            }
+        }
+        return harm.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    }
+
+    private List<Tried> trials(List<Departure> leaving) {
+        long work = (long) arrivals.size() * context.cluster().of(Node.KIND).size();
+        long most = Math.max(2, Math.min(MOST_TRIALS, MOST_WORK / work));
+        // The seed is fixed, so that the same cluster always gives the same plan.
+        var dice = new Random(1);
+        List<Tried> trials = new ArrayList<>();
+        while (trials.size() < most
+                && (trials.size() < FEW_TRIALS || trials.stream().anyMatch(Tried::isHarmless))) {
+            BatchOutcome trial = new Trial(context, scheduler, leaving, pending, arrivals, dice).run();
+            trials.add(new Tried(trial, harmedIn(trial)));
+        }
+        return trials;
+    }
+
+    private Set<String> harmedIn(BatchOutcome trial) {
+        return departures.stream()
+                .flatMap(each -> Stream.ofNullable(each.replacement()))
+                .map(Replacement::pod)
+                .filter(pod -> !trial.resultOf(pod).isPlaced(pod)
+                        || !trial.resultOf(pod).victims().isEmpty())
+                .map(pod -> pod.meta().key())
+                .collect(toSet());
+    }
+
+    private static BatchOutcome representative(List<Tried> trials) {
+        List<Tried> harmful = trials.stream().filter(not(Tried::isHarmless)).toList();
+        Tried mildest = Collections.min(
+                harmful.size() >= LIKELY * trials.size() ? harmful : trials,
+                comparingInt(trial -> trial.harmed().size()));
+        Set<String> possible = harmful.stream()
+                .map(Tried::harmed)
+                .filter(pods -> pods.size() > mildest.harmed().size())
+                .flatMap(Set::stream)
+                .filter(not(mildest.harmed()::contains))
+                .collect(toSet());
+        BatchOutcome shown = mildest.outcome();
+        return new BatchOutcome(
+                shown.results(), shown.budgetSpent(), shown.after(), BatchOutcome.Fit.TIGHT, possible, Map.of());
+    }
+}
