@@ -40,3 +40,22 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .name }}}
 subjects: [{{ toJson . }}]
 {{- end }}
+
+{{- /* A released node's Lease shows that its kubelet lives. */}}
+{{- if .Values.features.drain.enabled }}
+{{- $metadata := set (include "careen.metadata" (list $ "careen-service-node-leases") | fromYaml) "namespace" "kube-node-lease" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $metadata.name }}}
+subjects: [{{ toJson $server }}]
+{{- end }}

@@ -7,6 +7,7 @@ import dev.careen.kube.client.ParallelCalls;
 import dev.careen.kube.meta.Address;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Lease;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
@@ -26,6 +27,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -91,9 +93,14 @@ final class ActionRunner {
                         || action instanceof Action.Ask))
                 .toList();
         Map<Action, ActionResults.Failure> failed = new ConcurrentHashMap<>();
+        Map<String, Lease> leases = new ConcurrentHashMap<>();
         parallel.forEach(calls, action -> {
             try {
-                call(action, input.maintenance(), api);
+                if (action instanceof Action.ReadLease) {
+                    leaseOf(action.target(), api).ifPresent(lease -> leases.put(action.target(), lease));
+                } else {
+                    call(action, input.maintenance(), api);
+                }
             } catch (ApiFailure failure) {
                 failed.put(action, describe(action, failure));
             }
@@ -104,7 +111,20 @@ final class ActionRunner {
                                 .filter(action -> !failed.containsKey(action))
                                 .toList(),
                         failed,
+                        leases,
                         clock.instant());
+    }
+
+    /** An account that predates the right to read Leases must still be able to release a node. */
+    private static Optional<Lease> leaseOf(String node, KubeApi api) {
+        try {
+            return api.find(Lease.ofNode(node)).map(Lease::from);
+        } catch (ApiFailure failure) {
+            if (failure.isForbidden()) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
     }
 
     private void call(Action action, Maintenance maintenance, KubeApi api) {

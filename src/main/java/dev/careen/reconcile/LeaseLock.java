@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.kube.client.ApiFailure;
 import dev.careen.kube.client.KubeApi;
-import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Lease;
 import dev.careen.util.DeduplicatingLogger;
 import dev.careen.util.Json;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionRecord;
@@ -27,7 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
  * renewal: a process that was frozen then knows on waking, without waiting for the election to notice.
  */
 final class LeaseLock implements Lock, Leadership {
-    private static final Resource LEASES = new Resource("coordination.k8s.io", "v1", "leases", "Lease");
     private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -59,7 +58,7 @@ final class LeaseLock implements Lock, Leadership {
     @Override
     public LeaderElectionRecord get() throws ApiException {
         try {
-            JsonNode lease = api.get(LEASES.in(namespace).named(name));
+            JsonNode lease = api.get(Lease.RESOURCE.in(namespace).named(name));
             metadata = lease.path("metadata");
             JsonNode spec = lease.path("spec");
             String holder = Json.text(spec, "holderIdentity");
@@ -83,12 +82,15 @@ final class LeaseLock implements Lock, Leadership {
 
     @Override
     public boolean create(LeaderElectionRecord record) {
-        return write(record, Json.object().put("name", name), lease -> api.create(LEASES.in(namespace), lease));
+        return write(record, Json.object().put("name", name), lease -> api.create(Lease.RESOURCE.in(namespace), lease));
     }
 
     @Override
     public boolean update(LeaderElectionRecord record) {
-        return write(record, metadata, lease -> api.replace(LEASES.in(namespace).named(name), lease));
+        return write(
+                record,
+                metadata,
+                lease -> api.replace(Lease.RESOURCE.in(namespace).named(name), lease));
     }
 
     /** Stops leading, and lets another replica take over without waiting. */
@@ -97,7 +99,9 @@ final class LeaseLock implements Lock, Leadership {
         heldUntil = System.nanoTime();
         try {
             if (held && identity.equals(get().getHolderIdentity())) {
-                api.replace(LEASES.in(namespace).named(name), LEASES.newObject().set("metadata", metadata));
+                api.replace(
+                        Lease.RESOURCE.in(namespace).named(name),
+                        Lease.RESOURCE.newObject().set("metadata", metadata));
             }
         } catch (ApiException | ApiFailure failure) {
             LOG.info("Could not hand over the Lease {}, so it will expire: {}", describe(), failure.getMessage());
@@ -105,7 +109,7 @@ final class LeaseLock implements Lock, Leadership {
     }
 
     private boolean write(LeaderElectionRecord record, JsonNode meta, Function<JsonNode, JsonNode> call) {
-        ObjectNode lease = LEASES.newObject().set("metadata", meta);
+        ObjectNode lease = Lease.RESOURCE.newObject().set("metadata", meta);
         boolean ours = identity.equals(record.getHolderIdentity());
         if (ours) {
             lease.putObject("spec")

@@ -114,6 +114,33 @@ class ChartInstallTest {
 
     @Test
     @Order(4)
+    void aReleaseWaitsForTheKubeletUnlessTheLeaseMayNotBeRead() {
+        String lease = "renews its Lease";
+        String node = shop.node("d").taint("spare", "", "NoSchedule").create();
+        shop.renewLease("d");
+        waitFor("the node", () -> careen.get("nodes/" + node).succeeded());
+
+        drain(Sandbox.ALICE, "alive", "d", "120s").ok();
+        careen.post("maintenances/alive/nodes/" + node + "/release").ok();
+        waitFor("the wait", () -> careen.get("maintenances/alive").text().contains(lease));
+        assertThat(shop.isCordoned("d")).isTrue();
+        shop.renewLease("d");
+        waitFor("the uncordon", () -> !shop.isCordoned("d"));
+
+        drain(Sandbox.ALICE, "unseen", "d", "120s").ok();
+        careen.post("maintenances/unseen/nodes/" + node + "/release").ok();
+        waitFor("the wait", () -> careen.get("maintenances/unseen").text().contains(lease));
+        chart.kube.delete(
+                "/apis/rbac.authorization.k8s.io/v1/namespaces/kube-node-lease/rolebindings/careen-service-node-leases");
+        waitFor("the uncordon", () -> !shop.isCordoned("d"));
+
+        chart.kube.delete(MAINTENANCES);
+        waitFor("their end", () -> chart.kube.list(MAINTENANCES).isEmpty());
+        chart.kube.delete(shop.nodePath("d"));
+    }
+
+    @Test
+    @Order(5)
     void uninstallingIsRefusedUntilTheDocumentedCleanUpHasUndoneEverything() throws Exception {
         chart.kube.patch(shop.nodePath("b"), """
                 metadata: {annotations: {karpenter.sh/do-not-disrupt: "false"}}

@@ -71,7 +71,7 @@ public final class TestCluster {
     }
 
     public TestCluster remove(Kind<?> kind, String name) {
-        cluster = cluster.without(kind, "shop/" + name);
+        cluster = cluster.without(kind, kind.equals(Node.KIND) ? name : "shop/" + name);
         return this;
     }
 

@@ -2,10 +2,14 @@ package dev.careen.sandbox;
 
 import static dev.careen.sandbox.Support.waitFor;
 
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -19,6 +23,8 @@ public final class Fixture implements AutoCloseable {
     /** The label that ties a fixture's pods to its nodes. */
     public static final String POOL = "sandbox/pool";
 
+    private static final DateTimeFormatter MICRO_TIME =
+            new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
     private static final AtomicInteger SERIAL = new AtomicInteger();
 
     private final Sandbox sandbox;
@@ -115,6 +121,16 @@ public final class Fixture implements AutoCloseable {
         String ready = dead ? "Unknown" : "True";
         kube.strategicPatch(
                 nodePath(node) + "/status", "status: {conditions: [{type: Ready, status: '" + ready + "'}]}");
+    }
+
+    /** Renews the node's Lease once, as its kubelet would. A node has no Lease until then. */
+    public void renewLease(String node) {
+        kube.apply("kube-node-lease", """
+                apiVersion: coordination.k8s.io/v1
+                kind: Lease
+                metadata: {name: %s}
+                spec: {renewTime: "%s"}
+                """.formatted(nodeName(node), MICRO_TIME.format(Instant.now())));
     }
 
     public Workload deployment(String name) {

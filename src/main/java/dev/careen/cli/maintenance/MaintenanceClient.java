@@ -7,6 +7,7 @@ import dev.careen.kube.client.DeleteOptions;
 import dev.careen.kube.client.KubeApi;
 import dev.careen.kube.meta.Names;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.model.node.Lease;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.Workload;
@@ -32,7 +33,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Maintenances through the Kubernetes API, under the user's own credentials. The service does the rest. */
 record MaintenanceClient(LiveCluster cluster) {
-    private static final Resource LEASES = new Resource("coordination.k8s.io", "v1", "leases", "Lease");
     private static final Resource SELF =
             new Resource("authentication.k8s.io", "v1", "selfsubjectreviews", "SelfSubjectReview");
 
@@ -71,7 +71,7 @@ record MaintenanceClient(LiveCluster cluster) {
     void requireService() {
         List<JsonNode> leases = new ArrayList<>();
         try {
-            cluster.api().list(LEASES.all().with("fieldSelector", "metadata.name=" + Leases.MAIN), leases::add);
+            cluster.api().list(Lease.RESOURCE.all().with("fieldSelector", "metadata.name=" + Leases.MAIN), leases::add);
         } catch (ApiFailure failure) {
             if (failure.isForbidden()) {
                 return;

@@ -22,6 +22,9 @@ public sealed interface Action {
     /** The view may not show a write whose answer was lost. */
     record ReadNode(String target) implements Action {}
 
+    /** A node's Lease. The answer is in the {@link ActionResults}, because the view holds no Leases. */
+    record ReadLease(String target) implements Action {}
+
     /** The view may be a moment behind a pod that was bound just before the cordon. */
     record ListPodsOnNode(String target) implements Action {}
 

@@ -208,13 +208,13 @@ public record Maintenance(
         return Ref.of("Maintenance", this);
     }
 
-    /** Whether a node was released that the reconciler has yet to return to service. */
+    /** Whether a node was released that the reconciler has yet to return to service, or to find waiting for its kubelet. */
     public boolean hasPendingRelease() {
         return !askedToRelease.isEmpty()
                 && Stream.concat(
                                 status.queued().stream(),
                                 status.out().stream()
-                                        .filter(node -> !node.is(NodePhase.Released))
+                                        .filter(node -> !node.is(NodePhase.Released) && !node.awaitsKubelet())
                                         .map(NodeStatus::name))
                         .anyMatch(askedToRelease::contains);
     }

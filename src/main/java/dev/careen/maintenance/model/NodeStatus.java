@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Lease;
 import dev.careen.kube.model.node.Node;
 import dev.careen.maintenance.progress.NodeRun;
 import dev.careen.maintenance.progress.NodeTimeline;
@@ -91,6 +92,13 @@ public record NodeStatus(
     /** Of a failed node, the reason. Empty if there is none. */
     public String firstWait() {
         return waitingOn.isEmpty() ? "" : waitingOn.get(0).message();
+    }
+
+    /** Whether its release has been seen, and waits for the kubelet to renew its Lease. */
+    public boolean awaitsKubelet() {
+        return waitingOn.stream()
+                .anyMatch(wait -> wait.subject().kind().equals(Lease.RESOURCE.kind())
+                        && wait.subject().namespace().equals(Lease.OF_NODES));
     }
 
     /** The time of an earlier call stands. */

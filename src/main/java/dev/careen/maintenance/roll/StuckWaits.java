@@ -108,6 +108,10 @@ public final class StuckWaits {
 
     private static String remedy(RollInput input, NodeStatus entry) {
         String release = command(input, "release", entry.name());
+        if (entry.awaitsKubelet()) {
+            return "Repair the node, or delete it if it will not come back. To go on regardless: kubectl uncordon "
+                    + entry.name();
+        }
         if (input.maintenance().askedToRelease().contains(entry.name())) {
             return entry.is(NodePhase.Drained) && input.options().roll().releaseAfterReboot()
                     ? "Reboot it, or set releaseAfterReboot to false."

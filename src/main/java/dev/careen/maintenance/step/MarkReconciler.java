@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes the marks that bear a maintenance's name agree with its stored status. Holds are written by {@link CordonStep}. */
@@ -104,8 +105,8 @@ final class MarkReconciler {
                 .anyMatch(step -> node.run().step(step.name()).attempt() > 0);
     }
 
-    /** A node that is not in {@code wanted} should bear no mark. */
-    static Result decide(PassInput input, Map<String, NodePhase> wanted) {
+    /** A node that is not in {@code wanted} should bear no mark, other than the hold of one that {@code staysCordoned}. */
+    static Result decide(PassInput input, Map<String, NodePhase> wanted, Predicate<String> staysCordoned) {
         var marks = new MarkReconciler(input);
         Stream.of(
                         input.maintenance().status().out().stream().map(NodeStatus::name),
@@ -114,7 +115,8 @@ final class MarkReconciler {
                 .flatMap(names -> names)
                 .distinct()
                 .flatMap(name -> input.node(name).stream())
-                .forEach(node -> marks.reconcile(node, wanted.getOrDefault(node.name(), NodePhase.Released)));
+                .forEach(node -> marks.reconcile(
+                        node, wanted.getOrDefault(node.name(), NodePhase.Released), staysCordoned.test(node.name())));
         Set<String> draining = input.maintenance().draining().collect(toSet());
         input.cluster().of(Pod.KIND).by(Pod.BY_MAINTENANCE, marks.maintenance).stream()
                 .filter(pod -> !pod.meta().isTerminating())
@@ -137,7 +139,7 @@ final class MarkReconciler {
                 .toList()));
     }
 
-    private void reconcile(Node node, NodePhase phase) {
+    private void reconcile(Node node, NodePhase phase, boolean staysCordoned) {
         boolean queued = phase == NodePhase.Queued;
         boolean held = !queued && phase != NodePhase.Released;
         Optional<String> unreadable = held
@@ -154,7 +156,7 @@ final class MarkReconciler {
         if (queued && !input.seesNodes()) {
             return;
         }
-        Optional<Action> patch = held
+        Optional<Action> patch = held || staysCordoned
                 ? Optional.empty()
                 : NodePatches.unheld(node, maintenance, queued).map(json -> new Action.PatchNode(node.name(), json));
         // Conditions are only information, so nothing waits for one that cannot be written.

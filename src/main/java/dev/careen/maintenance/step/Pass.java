@@ -73,7 +73,9 @@ public final class Pass {
         Maintenance maintenance = input.maintenance();
         Map<String, DrainTimer> timers = HeldNodesStep.timers(input, memory.timers());
 
-        ReleaseStep.Result release = ReleaseStep.decide(input, MarkReconciler.withoutTrouble(before, maintenance));
+        KubeletCheck kubelets = KubeletCheck.of(input, memory.heartbeats());
+        ReleaseStep.Result release =
+                ReleaseStep.decide(input, MarkReconciler.withoutTrouble(before, maintenance), kubelets);
         MaintenanceStatus checked = HeldNodesStep.check(input, options, release.status());
         RollInput roll = input.forRoll(options);
         RunbookSteps.Result steps = input.seesNodes()
@@ -81,8 +83,8 @@ public final class Pass {
                 : new RunbookSteps.Result(checked, Map.of(), List.of());
         DrainStep.Result drain = DrainStep.decide(input, options, Retries.apply(roll, steps.status()), timers, memory);
         StartStep.Result start = StartStep.decide(input, options, drain.status());
-        MarkReconciler.Result marks =
-                MarkReconciler.decide(input, MarkReconciler.wantedPhases(input, options, start.status()));
+        MarkReconciler.Result marks = MarkReconciler.decide(
+                input, MarkReconciler.wantedPhases(input, options, start.status()), kubelets::keepsCordoned);
 
         MaintenanceStatus status = reported(
                 roll,
@@ -108,6 +110,7 @@ public final class Pass {
                 new PassMemory(
                         timers,
                         drain.arrivals(),
+                        kubelets.heartbeats(),
                         start.decision().plan(),
                         store ? input.now() : memory.statusWritten()),
                 drain.namespaces(),

@@ -23,14 +23,14 @@ final class ReleaseStep {
 
     private ReleaseStep() {}
 
-    static Result decide(PassInput input, MaintenanceStatus status) {
+    static Result decide(PassInput input, MaintenanceStatus status, KubeletCheck kubelets) {
         Set<String> asked = input.maintenance().released();
         List<String> released = new ArrayList<>(status.released());
         List<String> queued = new ArrayList<>();
         for (String name : status.queued()) {
             (asked.contains(name) || isGone(input, name) ? released : queued).add(name);
         }
-        List<Action> reads = new ArrayList<>();
+        List<Action> reads = new ArrayList<>(kubelets.reads().toList());
         List<NodeStatus> out = new ArrayList<>();
         for (NodeStatus entry : status.out()) {
             String name = entry.name();
@@ -44,7 +44,11 @@ final class ReleaseStep {
                         .ifPresentOrElse(
                                 why -> out.add(entry.released(input.now()).waiting(why)), () -> released.add(name));
             } else {
-                out.add(asked.contains(name) ? entry.waiting("is being returned to service.") : entry);
+                out.add(
+                        asked.contains(name)
+                                ? entry.waiting(List.of(kubelets.waitOf(name)
+                                        .orElseGet(() -> entry.about("is being returned to service."))))
+                                : entry);
                 if (unmarked) {
                     reads.add(new Action.ReadNode(name));
                 }

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Removes every mark of a deleted maintenance, and then its finalizer. */
+/** Removes every mark of a deleted maintenance, and then its finalizer. It waits for no kubelet, so that it always ends. */
 final class UndoStep {
     private UndoStep() {}
 
     static PassResult decide(PassInput input) {
         Maintenance maintenance = input.maintenance();
-        MarkReconciler.Result marks = MarkReconciler.decide(input, Map.of());
+        MarkReconciler.Result marks = MarkReconciler.decide(input, Map.of(), node -> false);
         List<String> finalizers = maintenance.meta().finalizers();
         List<String> out =
                 maintenance.status().out().stream().map(NodeStatus::name).toList();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.Ref;
+import dev.careen.kube.model.node.Lease;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.maintenance.action.Action;
 import dev.careen.maintenance.action.ActionResults;
@@ -43,6 +44,7 @@ final class PassRunner {
     private final List<String> transcript = new ArrayList<>();
     private Map<String, String> policy = Map.of();
     private final Map<String, CallAnswer> answers = new HashMap<>();
+    private final Map<String, Lease> leases = new HashMap<>();
     private String lastAsked = "";
     private long delivered;
     private PassMemory memory = PassMemory.NONE;
@@ -106,6 +108,17 @@ final class PassRunner {
                 name,
                 Json.object(
                         "status: {conditions: [{type: Ready, status: '%s'}]}".formatted(ready ? "True" : "Unknown"))));
+        return this;
+    }
+
+    /** A read of a Lease is in the transcript only where the node has one. */
+    PassRunner renewed(String name, String time) {
+        leases.put(name, new Lease(time));
+        return this;
+    }
+
+    PassRunner withoutLease(String name) {
+        leases.remove(name);
         return this;
     }
 
@@ -197,12 +210,13 @@ final class PassRunner {
             } else {
                 Stream.of(name)
                         .filter(any -> !(action instanceof Action.PublishConditions))
+                        .filter(any -> !(action instanceof Action.ReadLease) || leases.containsKey(action.target()))
                         .forEach(transcript::add);
                 done.add(apply(action));
             }
         }
         ActionResults before = results;
-        results = results.after(done, failed, now);
+        results = results.after(done, failed, leases, now);
         memory = result.memory();
         result.status().ifPresent(status -> maintenance.set("status", Json.of(status)));
         boolean milestone = status().isMilestoneAfter(stored.status())
