@@ -44,8 +44,7 @@ final class LargeCluster {
     static void build(Sandbox sandbox, int nodes) {
         var cluster = new LargeCluster(sandbox, nodes);
         var parallel = new ParallelCalls(new ClusterSettings("", "", Duration.ofMinutes(1), 8, Duration.ofMinutes(1)));
-        IntStream.range(0, NAMESPACES)
-                .forEach(n -> sandbox.kube().post("/api/v1/namespaces", "metadata: {name: team-" + n + "}"));
+        IntStream.range(0, NAMESPACES).forEach(n -> sandbox.createNamespace("team-" + n));
         List<ObjectNode> models = parallel.map(IntStream.range(0, nodes).boxed().toList(), cluster::nodeAndSet);
         sandbox.stopApiServer();
         parallel.forEach(IntStream.range(0, nodes).boxed().toList(), n -> cluster.store(n, models.get(n)));
@@ -54,7 +53,7 @@ final class LargeCluster {
 
     /** Returns the set's pod as the API server would store it. */
     private ObjectNode nodeAndSet(int n) {
-        kube.post("/api/v1/nodes", """
+        sandbox.createNode("""
                 metadata: {name: node-%1$d, labels: {kubernetes.io/hostname: node-%1$d, topology.kubernetes.io/zone: zone-%2$d}}
                 status: {capacity: {cpu: 32, memory: 128Gi, pods: 110}, conditions: [{type: Ready, status: "True"}]}
                 """.formatted(n, n % 3));

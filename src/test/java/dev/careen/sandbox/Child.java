@@ -67,7 +67,8 @@ public final class Child implements AutoCloseable {
         awaitExit();
     }
 
-    void requireAlive() {
+    /** Throws with the end of the log if it has exited. */
+    public void requireAlive() {
         if (!isAlive()) {
             throw new IllegalStateException(
                     "exited with " + process.exitValue() + "; " + log.getFileName() + " ends:\n" + logTail());

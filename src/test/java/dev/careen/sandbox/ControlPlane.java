@@ -45,10 +45,7 @@ final class ControlPlane {
                 """.formatted(etcd, peer));
     }
 
-    /**
-     * Service addresses lie on loopback, so that calls to webhooks never leave the machine. The two plugins that are
-     * off would make pods wait for an account, and nodes for a heartbeat.
-     */
+    /** Service addresses lie on loopback, so that calls to webhooks never leave the machine. */
     void startApiServer(List<String> extraFlags) {
         start(Program.KUBE_APISERVER, extraFlags, """
                 --etcd-servers=%s --secure-port=%d
@@ -58,18 +55,18 @@ final class ControlPlane {
                 --client-ca-file=ca.crt --token-auth-file=tokens.csv --authorization-mode=RBAC --allow-privileged=true
                 --service-account-issuer=https://sandbox.invalid
                 --service-account-key-file=server.crt --service-account-signing-key-file=server.key
-                --disable-admission-plugins=ServiceAccount,TaintNodesByCondition
                 """.formatted(etcd, server.getPort()));
     }
 
     /** Simulated nodes send no heartbeat, which the node lifecycle controller would take for their death. */
-    void startControllers(Path kubeconfig, String controllers) {
-        String all = controllers.contains("*") ? ",-node-lifecycle-controller" : "";
+    void startControllers(Path kubeconfig, String controllers, boolean simulatedNodes) {
+        String all = simulatedNodes && controllers.contains("*") ? ",-node-lifecycle-controller" : "";
         startClient(
                 Program.KUBE_CONTROLLER_MANAGER,
                 List.of(
                         "--kubeconfig=" + kubeconfig,
                         "--controllers=" + controllers + all,
+                        "--flex-volume-plugin-dir=volume-plugins",
                         "--service-account-private-key-file=server.key"));
     }
 

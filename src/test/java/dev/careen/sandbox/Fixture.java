@@ -34,7 +34,7 @@ public final class Fixture implements AutoCloseable {
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
     Fixture(Sandbox sandbox, String name) {
-        this(sandbox, name + "-" + SERIAL.incrementAndGet(), "");
+        this(sandbox, numbered(name), "");
     }
 
     /** Several fixtures can share nodes by naming one pool. */
@@ -43,7 +43,7 @@ public final class Fixture implements AutoCloseable {
         this.kube = sandbox.kube();
         this.namespace = namespace;
         this.pool = sharedPool.isEmpty() ? namespace : sharedPool;
-        kube.post("/api/v1/namespaces", Map.of("metadata", Map.of("name", namespace)));
+        sandbox.createNamespace(namespace);
     }
 
     public String namespace() {
@@ -263,7 +263,7 @@ public final class Fixture implements AutoCloseable {
         return kube.get(path).path("status");
     }
 
-    /** Removes the nodes, their maintenances and the pods. The namespace follows in the background. */
+    /** Removes the pods, the maintenances and any nodes of its own. The namespace follows in the background. */
     @Override
     public void close() {
         while (!undo.isEmpty()) {
@@ -273,7 +273,17 @@ public final class Fixture implements AutoCloseable {
         deleteMaintenances();
         kube.delete(path("pods?gracePeriodSeconds=0"));
         pods().forEach(pod -> kube.call("PATCH", Pods.path(pod), "metadata: {finalizers: null}"));
-        kube.delete("/api/v1/nodes?labelSelector=" + selector());
+        if (pool.equals(namespace)) {
+            kube.delete("/api/v1/nodes?labelSelector=" + selector());
+        }
+    }
+
+    static String numbered(String name) {
+        return name + "-" + SERIAL.incrementAndGet();
+    }
+
+    Sandbox sandbox() {
+        return sandbox;
     }
 
     String pool() {

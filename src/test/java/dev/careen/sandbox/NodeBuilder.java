@@ -61,7 +61,7 @@ public final class NodeBuilder {
 
     /** Returns the node's full name. */
     public String create() {
-        fixture.kube().post("/api/v1/nodes", node);
+        fixture.sandbox().createNode(node);
         return Json.name(node);
     }
 }

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A real Kubernetes control plane on loopback, with simulated kubelets. */
 public final class Sandbox implements AutoCloseable {
@@ -79,6 +81,27 @@ public final class Sandbox implements AutoCloseable {
         return new Fixture(this, name);
     }
 
+    /** A fresh namespace on the nodes of a pool that outlives it. */
+    public Fixture fixture(String name, String pool) {
+        return new Fixture(this, Fixture.numbered(name), pool);
+    }
+
+    /** With its default ServiceAccount, without which no pod is admitted. The controller that makes it may be late or off. */
+    public void createNamespace(String name) {
+        kube.post("/api/v1/namespaces", Map.of("metadata", Map.of("name", name)));
+        ensureAccount(name, "default");
+    }
+
+    /** Admission taints a new node as not ready, and the node lifecycle controller that would undo that is off. */
+    public void createNode(Object node) {
+        JsonNode created = kube.post("/api/v1/nodes", node);
+        ObjectNode patch = Json.object("spec: {taints: null}");
+        if (Json.of(node).at("/spec/taints") instanceof ArrayNode own) {
+            patch.withObject("/spec").set("taints", own);
+        }
+        kube.patch("/api/v1/nodes/" + Json.name(created), patch);
+    }
+
     public Kubelets kubelets() {
         return Objects.requireNonNull(kubelets, "this sandbox has no kubelets");
     }
@@ -141,9 +164,7 @@ public final class Sandbox implements AutoCloseable {
 
     /** A token for a ServiceAccount, which is created if it is missing. */
     public String serviceAccountToken(String namespace, String name) {
-        String accounts = "/api/v1/namespaces/" + namespace + "/serviceaccounts";
-        kube.call("POST", accounts, Map.of("metadata", Map.of("name", name)));
-        return kube.post(accounts + "/" + name + "/token", "spec: {expirationSeconds: 86400}")
+        return kube.post(ensureAccount(namespace, name) + "/token", "spec: {expirationSeconds: 86400}")
                 .at("/status/token")
                 .asString();
     }
@@ -185,7 +206,7 @@ public final class Sandbox implements AutoCloseable {
         plane.startEtcd();
         startApiServer();
         if (!options.controllers.isEmpty()) {
-            plane.startControllers(kubeconfig("controllers"), options.controllers);
+            plane.startControllers(kubeconfig("controllers"), options.controllers, options.kubelets);
         }
         if (options.scheduler) {
             plane.startScheduler(kubeconfig("controllers"));
@@ -193,13 +214,22 @@ public final class Sandbox implements AutoCloseable {
         if (options.kubelets) {
             kubelets = new Kubelets(kube.as("kubelets"));
         }
-        kube.post("/api/v1/namespaces", "metadata: {name: " + NAMESPACE + "}");
+        createNamespace(NAMESPACE);
         if (options.crds) {
             installCrds();
         }
         if (options.controllers.contains("*") && !options.controllers.contains("-serviceaccount")) {
             awaitPath("/api/v1/namespaces/default/serviceaccounts/default");
         }
+    }
+
+    private String ensureAccount(String namespace, String name) {
+        String accounts = "/api/v1/namespaces/" + namespace + "/serviceaccounts";
+        Reply reply = kube.call("POST", accounts, Map.of("metadata", Map.of("name", name)));
+        if (reply.status() != 409) {
+            reply.ok();
+        }
+        return accounts + "/" + name;
     }
 
     private void awaitServed(JsonNode crd) {

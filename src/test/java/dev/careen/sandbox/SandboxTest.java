@@ -49,6 +49,20 @@ class SandboxTest {
     }
 
     @Test
+    void theDefaultAdmissionPluginsAreOn() {
+        String pod = "{metadata: {name: p}, spec: {serviceAccountName: absent, containers: [{name: a, image: b}]}}";
+
+        assertThat(fixture.kube().call("POST", fixture.path("pods"), pod).text())
+                .contains("error looking up service account");
+        assertThat(fixture.kube()
+                        .post("/api/v1/nodes?dryRun=All", "metadata: {name: new}")
+                        .at("/spec/taints/0/key")
+                        .asString())
+                .isEqualTo("node.kubernetes.io/not-ready");
+        assertThat(fixture.getNode("a").at("/spec/taints")).isEmpty();
+    }
+
+    @Test
     void aBudgetNoticesAnUnreadyPod() {
         fixture.deployment("web").on("a", "b").create();
         fixture.budget("web", "minAvailable: 1");

@@ -23,8 +23,8 @@ import tools.jackson.databind.JsonNode;
 class ServiceAccountTest {
     private static Sandbox sandbox;
 
-    private final Fixture shop = sandbox.fixture("shop");
-    private final Fixture leaving = sandbox.fixture("leaving");
+    private final Fixture shop = withoutAccounts("shop");
+    private final Fixture leaving = withoutAccounts("leaving");
 
     @BeforeAll
     static void start() {
@@ -72,12 +72,12 @@ class ServiceAccountTest {
         try (careen) {
             waitFor("the namespaces that were there", () -> !accounts(shop).isEmpty());
             Fixture fresh = sandbox.fixture("fresh");
-            waitFor("the new namespace", () -> !accounts(fresh).isEmpty());
+            waitFor("the new namespace", () -> accounts(fresh).contains("builder"));
 
             fresh.kube().delete(fresh.path("serviceaccounts/builder"));
 
-            waitFor("the deleted account", () -> !accounts(fresh).isEmpty());
-            assertThat(accounts(fresh)).containsExactly("builder");
+            waitFor("the deleted account", () -> accounts(fresh).contains("builder"));
+            assertThat(accounts(fresh)).containsExactly("builder", "default");
         }
     }
 
@@ -100,6 +100,12 @@ class ServiceAccountTest {
                 .map(item ->
                         item.path("name").asString() + " " + item.path("state").asString())
                 .toList();
+    }
+
+    private static Fixture withoutAccounts(String name) {
+        Fixture fixture = sandbox.fixture(name);
+        fixture.kube().delete(fixture.path("serviceaccounts/default"));
+        return fixture;
     }
 
     private static List<String> accounts(Fixture fixture) {
