@@ -109,7 +109,7 @@ public record TestDrain(RunningCareen careen, Fixture fixture, String name) {
         return this;
     }
 
-    TestDrain release(String node) {
+    public TestDrain release(String node) {
         careen.post(path() + "/nodes/" + fixture.nodeName(node) + "/release").ok();
         return this;
     }
