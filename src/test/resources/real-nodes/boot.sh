@@ -39,6 +39,13 @@ mount -n --bind /proc/sys/net /proc/sys/net
 mount -n --rbind /proc/sys /proc/sys
 mount -n -o remount,bind,ro /proc/sys
 
+# The kubelet exits unless it can write these, so each is covered by a plain file.
+for setting in /proc/sys/kernel/panic /proc/sys/kernel/panic_on_oops /proc/sys/kernel/keys/root_max* \
+  /proc/sys/vm/overcommit_memory /proc/sys/vm/panic_on_oom; do
+  echo 0 >"/run/${setting##*/}"
+  mount -n --bind "/run/${setting##*/}" "$setting"
+done
+
 # Mounted again, each hierarchy has the node's own cgroup as its root.
 umount -n --recursive /sys
 mount -n -t sysfs -o ro sysfs /sys

@@ -28,11 +28,9 @@ final class RealNode {
               {"type": "ptp", "ipam": {"type": "host-local", "ranges": [[{"subnet": "%s"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}
             """;
 
-    /** The feature gate lets the kubelet start although it cannot write the kernel's settings. */
     private static final String KUBELET = """
             apiVersion: kubelet.config.k8s.io/v1beta1
             kind: KubeletConfiguration
-            featureGates: {KubeletInUserNamespace: true}
             enableServer: false
             failSwapOn: false
             oomScoreAdj: 0
