@@ -2,10 +2,14 @@ package dev.careen.sandbox;
 
 import static dev.careen.sandbox.Support.waitFor;
 
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -19,6 +23,8 @@ public final class Fixture implements AutoCloseable {
     /** The label that ties a fixture's pods to its nodes. */
     public static final String POOL = "sandbox/pool";
 
+    private static final DateTimeFormatter MICRO_TIME =
+            new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
     private static final AtomicInteger SERIAL = new AtomicInteger();
 
     private final Sandbox sandbox;
@@ -28,7 +34,7 @@ public final class Fixture implements AutoCloseable {
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
     Fixture(Sandbox sandbox, String name) {
-        this(sandbox, name + "-" + SERIAL.incrementAndGet(), "");
+        this(sandbox, numbered(name), "");
     }
 
     /** Several fixtures can share nodes by naming one pool. */
@@ -37,7 +43,7 @@ public final class Fixture implements AutoCloseable {
         this.kube = sandbox.kube();
         this.namespace = namespace;
         this.pool = sharedPool.isEmpty() ? namespace : sharedPool;
-        kube.post("/api/v1/namespaces", Map.of("metadata", Map.of("name", namespace)));
+        sandbox.createNamespace(namespace);
     }
 
     public String namespace() {
@@ -115,6 +121,16 @@ public final class Fixture implements AutoCloseable {
         String ready = dead ? "Unknown" : "True";
         kube.strategicPatch(
                 nodePath(node) + "/status", "status: {conditions: [{type: Ready, status: '" + ready + "'}]}");
+    }
+
+    /** Renews the node's Lease once, as its kubelet would. A node has no Lease until then. */
+    public void renewLease(String node) {
+        kube.apply("kube-node-lease", """
+                apiVersion: coordination.k8s.io/v1
+                kind: Lease
+                metadata: {name: %s}
+                spec: {renewTime: "%s"}
+                """.formatted(nodeName(node), MICRO_TIME.format(Instant.now())));
     }
 
     public Workload deployment(String name) {
@@ -247,7 +263,7 @@ public final class Fixture implements AutoCloseable {
         return kube.get(path).path("status");
     }
 
-    /** Removes the nodes, their maintenances and the pods. The namespace follows in the background. */
+    /** Removes the pods, the maintenances and any nodes of its own. The namespace follows in the background. */
     @Override
     public void close() {
         while (!undo.isEmpty()) {
@@ -257,7 +273,17 @@ public final class Fixture implements AutoCloseable {
         deleteMaintenances();
         kube.delete(path("pods?gracePeriodSeconds=0"));
         pods().forEach(pod -> kube.call("PATCH", Pods.path(pod), "metadata: {finalizers: null}"));
-        kube.delete("/api/v1/nodes?labelSelector=" + selector());
+        if (pool.equals(namespace)) {
+            kube.delete("/api/v1/nodes?labelSelector=" + selector());
+        }
+    }
+
+    static String numbered(String name) {
+        return name + "-" + SERIAL.incrementAndGet();
+    }
+
+    Sandbox sandbox() {
+        return sandbox;
     }
 
     String pool() {
