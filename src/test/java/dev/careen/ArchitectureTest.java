@@ -48,6 +48,7 @@ class ArchitectureTest {
                     "plan.check..",
                     "plan.simulation..",
                     "plan.whatif",
+                    "plan.verdict",
                     "maintenance.model..",
                     "maintenance.marks..",
                     "maintenance.order..",

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.pcollections.TreePMap;
 
@@ -169,7 +170,7 @@ public final class Table<T extends KubeObject> {
         return groups;
     }
 
-    private static <V> TreePMap<String, V> plusAll(TreePMap<String, V> before, TreeMap<String, V> more) {
+    private static <V> TreePMap<String, V> plusAll(TreePMap<String, V> before, SortedMap<String, V> more) {
         return before.isEmpty() ? TreePMap.fromSortedMap(more) : before.plusAll(more);
     }
 }
