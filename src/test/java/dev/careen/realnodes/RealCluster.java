@@ -6,10 +6,12 @@ import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import tools.jackson.databind.JsonNode;
 
 /** The sandbox's control plane with every controller, the real nodes a, b and c, and a Careen. It ends with the JVM. */
@@ -20,7 +22,7 @@ final class RealCluster {
     static final Path OUTPUT = Path.of("target/real-nodes").toAbsolutePath();
 
     private static RealCluster shared;
-    private static RuntimeException failure;
+    private static boolean tried;
 
     final Sandbox sandbox;
     final RunningCareen careen;
@@ -45,17 +47,15 @@ final class RealCluster {
 
     /** A start that failed has left part of its network behind, so it is not tried again. */
     static synchronized RealCluster shared() {
-        if (shared == null && failure == null) {
+        if (!tried) {
+            tried = true;
             try {
                 shared = new RealCluster(Isolation.scratch());
-            } catch (IOException | RuntimeException e) {
-                failure = new IllegalStateException("no real nodes: " + e.getMessage(), e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
-        if (failure != null) {
-            throw failure;
-        }
-        return shared;
+        return Objects.requireNonNull(shared, "the real nodes did not start; the first failure says why");
     }
 
     RealNode node(String node) {
