@@ -50,6 +50,10 @@ final class MaintenanceWakeups {
     }
 
     void follow(Maintenance maintenance, Set<String> namespaces) {
+        if (maintenance.status().out().isEmpty() && namespaces.isEmpty()) {
+            forget(maintenance.name());
+            return;
+        }
         int podsLeft = maintenance
                 .status()
                 .in(NodePhase.Draining)

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Takes times, and keeps the results in {@code target/benchmark.txt}. */
 final class Figures {
@@ -25,6 +26,10 @@ final class Figures {
 
     static double median(List<Double> values) {
         return values.stream().sorted().toList().get(values.size() / 2);
+    }
+
+    static double medianSeconds(int runs, Runnable work) {
+        return median(Stream.generate(() -> seconds(work)).limit(runs).toList());
     }
 
     static void report(String line) {

@@ -141,6 +141,51 @@ class ChartInstallTest {
 
     @Test
     @Order(5)
+    void aConnectionDrainIsUndoneAfterACrashAndRunsToItsEndWithoutOne() throws IOException {
+        shop.node("e").taint("spare", "", "PreferNoSchedule").create();
+        String request = "{name: %s, nodes: [" + shop.nodeName("e") + "], surge: true, connectionDrain: %s}";
+        Outages cut = served("cut");
+        String old = Pods.path(shop.pods("cut").get(0));
+        careen.close();
+
+        try (ForkedCareen doomed =
+                chart.pod().with("--careen.lease.duration=4s").fork()) {
+            doomed.post("maintenances", request.formatted("cut", "20m")).ok();
+            waitFor(
+                    "the withdrawal",
+                    () -> !chart.kube.get(old).at("/metadata/labels").has("app"));
+            doomed.kill();
+        }
+        chart.kube.delete(MAINTENANCES);
+        careen = chart.pod().with("--careen.lease.duration=4s").start();
+        waitFor("its end", () -> chart.kube.list(MAINTENANCES).isEmpty());
+
+        assertThat(shop.pods()).allSatisfy(pod -> {
+            assertThat(pod.at("/metadata/ownerReferences")).hasSize(1);
+            assertThat(pod.at("/metadata/labels").propertyNames()).contains("app");
+        });
+        // The budget counts the disruption that was used up for two minutes more.
+        chart.kube.delete(shop.path("poddisruptionbudgets/cut"));
+        Outages whole = served("whole");
+        JsonNode drained = careen.post("maintenances?wait=120s", request.formatted("whole", "1s"))
+                .ok();
+        assertThat(drained.path("phase").asString()).as(drained.toString()).isEqualTo("Drained");
+        assertThat(cut.count() + whole.count()).isZero();
+        chart.kube.delete(MAINTENANCES);
+        waitFor("its end", () -> chart.kube.list(MAINTENANCES).isEmpty());
+        chart.kube.delete(shop.nodePath("e"));
+    }
+
+    /** One replica on node e, behind a Service and under a budget. */
+    private static Outages served(String app) {
+        shop.deployment(app).on("e").create();
+        shop.budget(app, "minAvailable: 1");
+        shop.service(app);
+        return shop.outages(app);
+    }
+
+    @Test
+    @Order(6)
     void uninstallingIsRefusedUntilTheDocumentedCleanUpHasUndoneEverything() throws Exception {
         chart.kube.patch(shop.nodePath("b"), """
                 metadata: {annotations: {karpenter.sh/do-not-disrupt: "false"}}

@@ -67,14 +67,13 @@ class KubeletLossOnRealNodes extends WithRealNodes {
                 .valueStream()
                 .filter(taint -> taint.path("key").asString().equals(UNREACHABLE))
                 .toList();
-        drain.release("a").waitsOn("NODE_UNREACHABLE");
-        assertThat(shop.isCordoned("b")).isFalse();
-
-        drain.cancel();
-
+        drain.release("a").waitsOn("its stop is unconfirmed");
+        assertThat(taintsOf("b")).doesNotContain(QUEUED);
         // Each has the time at which it was added, which must survive Careen's write of the list.
-        assertThat(shop.getNode("b").at("/spec/taints")).containsExactlyInAnyOrderElementsOf(theirs);
+        assertThat(shop.getNode("b").at("/spec/taints")).containsAll(theirs);
+
         cluster.node("b").startKubelet();
+        drain.reaches("Drained").release("b").reaches("Completed");
         eventually(() -> assertThat(List.of(taintsOf("a"), taintsOf("b"))).allMatch(List::isEmpty));
     }
 }

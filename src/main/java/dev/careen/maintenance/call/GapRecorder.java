@@ -61,7 +61,7 @@ public final class GapRecorder {
                 || cluster.of(Service.KIND).find(last.service()).isEmpty()) {
             return;
         }
-        for (Maintenance maintenance : cluster.of(Maintenance.KIND).all()) {
+        for (Maintenance maintenance : Maintenance.withNodesOut(cluster)) {
             last.ready().stream()
                     .flatMap(endpoint -> maintenance.status().entry(endpoint.node()).stream())
                     .filter(entry -> !entry.is(NodePhase.Queued))

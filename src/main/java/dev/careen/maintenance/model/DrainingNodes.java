@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public record DrainingNodes(Map<String, Selector> podSelectors) {
     public static DrainingNodes in(Snapshot cluster) {
         Map<String, Selector> selectors = new HashMap<>();
-        for (Maintenance maintenance : cluster.of(Maintenance.KIND).all()) {
+        for (Maintenance maintenance : Maintenance.withNodesOut(cluster)) {
             DrainOptions options = maintenance.options();
             if (options != null) {
                 maintenance.draining().forEach(node -> selectors.put(node, options.podSelector()));

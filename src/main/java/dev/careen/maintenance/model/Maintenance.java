@@ -3,11 +3,13 @@ package dev.careen.maintenance.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.kube.meta.Address;
+import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.meta.Resource;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.maintenance.progress.StatusCondition;
 import dev.careen.maintenance.runbook.Runbook;
 import dev.careen.plan.result.Wait;
@@ -17,6 +19,7 @@ import dev.careen.util.InvalidInput;
 import dev.careen.util.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +59,17 @@ public record Maintenance(
     /** The label that names the trigger which started it. */
     public static final String TRIGGER = "careen.dev/trigger";
 
-    public static final Kind<Maintenance> KIND = Kind.of(Resource.MAINTENANCES, Maintenance::from);
+    private static final String OUT = "out";
+    private static final Index<Maintenance> BY_NODES_OUT =
+            Index.by(each -> each.status().out().isEmpty() ? "" : OUT);
+
+    public static final Kind<Maintenance> KIND =
+            Kind.of(Resource.MAINTENANCES, Maintenance::from).indexed(BY_NODES_OUT);
+
+    /** Completed maintenances are kept for weeks, so a pass must not have to look at each. */
+    public static Collection<Maintenance> withNodesOut(Snapshot cluster) {
+        return cluster.of(KIND).by(BY_NODES_OUT, OUT);
+    }
 
     public static Maintenance from(JsonNode json) {
         String specText = json.has("spec") ? json.get("spec").toString() : "{}";

@@ -92,7 +92,11 @@ public record MissingReplicas(Wait cause, boolean excused) {
         if (pod.node().isEmpty()) {
             return " is not scheduled yet.";
         }
-        return (pod.isReady() ? " waits out its minReadySeconds on " : " is not Ready yet on ") + pod.node() + ".";
+        if (pod.isReady()) {
+            return " waits out its minReadySeconds on " + pod.node() + ".";
+        }
+        String reason = pod.status().waiting();
+        return " is not Ready yet on " + pod.node() + (reason.isEmpty() ? "" : ": " + reason) + ".";
     }
 
     static Optional<Wait> failedCreate(Replicas replicas) {

@@ -144,7 +144,7 @@ final class WorkloadOrder {
     }
 
     private static List<WorkloadBaseline> baselinesOfHeldNodes(Snapshot cluster) {
-        return cluster.of(Maintenance.KIND).all().stream()
+        return Maintenance.withNodesOut(cluster).stream()
                 .flatMap(maintenance -> maintenance.status().out().stream())
                 .flatMap(node -> cluster.of(Node.KIND).find(node.name()).flatMap(Hold::on).stream())
                 .flatMap(hold -> hold.departures().workloads().stream())

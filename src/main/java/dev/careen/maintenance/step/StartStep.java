@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -178,14 +179,13 @@ final class StartStep {
     }
 
     private StartDecision planned(DrainPreconditions.Met met) {
+        Map<String, MaintenanceStatus> statuses = new TreeMap<>();
+        Maintenance.withNodesOut(cluster).forEach(any -> statuses.put(any.name(), any.status()));
+        statuses.put(maintenance.name(), status);
         Map<String, String> drainedBy = new HashMap<>();
-        cluster.of(Maintenance.KIND)
-                .all()
-                .forEach(any -> (any.name().equals(maintenance.name()) ? status : any.status())
-                        .in(NodePhase.Draining)
-                        .forEach(node -> drainedBy.put(node.name(), any.name())));
-        Set<String> returning = cluster.of(Maintenance.KIND).all().stream()
-                .flatMap(any -> (any.name().equals(maintenance.name()) ? status : any.status()).out().stream())
+        statuses.forEach((name, any) -> any.in(NodePhase.Draining).forEach(node -> drainedBy.put(node.name(), name)));
+        Set<String> returning = statuses.values().stream()
+                .flatMap(any -> any.out().stream())
                 .filter(node -> node.is(NodePhase.Released) || node.releasedAt() != null)
                 .map(NodeStatus::name)
                 .collect(toSet());

@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param scheduledAt when it was bound to its node, for a pod that is not Ready
  * @param finishedAt when a Succeeded or Failed pod was last heard of, if its status says
  * @param unschedulable the scheduler's message while it finds no node and has nominated none
+ * @param waiting the kubelet's reason for the first container that has not started, such as ContainerCreating
  */
 public record PodStatus(
         String phase,
@@ -23,13 +24,14 @@ public record PodStatus(
         @Nullable Instant readySince,
         @Nullable Instant finishedAt,
         String unschedulable,
+        String waiting,
         @Nullable StartFailure failure,
         @Nullable Instant scheduledAt) {
     /** Of a pod that a simulation has created, placed or lost. */
-    public static final PodStatus PENDING = new PodStatus("Pending", "", null, null, "", null, null);
+    public static final PodStatus PENDING = new PodStatus("Pending", "", null, null, "", "", null, null);
 
-    public static final PodStatus READY = new PodStatus("Running", "", Instant.EPOCH, null, "", null, null);
-    public static final PodStatus FAILED = new PodStatus("Failed", "", null, null, "", null, null);
+    public static final PodStatus READY = new PodStatus("Running", "", Instant.EPOCH, null, "", "", null, null);
+    public static final PodStatus FAILED = new PodStatus("Failed", "", null, null, "", "", null, null);
 
     static PodStatus from(JsonNode status) {
         String phase = Json.text(status, "phase", "Pending").intern();
@@ -42,6 +44,7 @@ public record PodStatus(
                 Json.isTrue(ready) ? requireNonNullElse(Json.time(ready, "lastTransitionTime"), Instant.EPOCH) : null,
                 isTerminal(phase) ? lastSign(status) : null,
                 stuck ? Json.text(scheduled, "message", "no node fits") : "",
+                Json.isTrue(ready) ? "" : waitingReason(status),
                 StartFailure.firstIn(status),
                 Json.isTrue(scheduled) && !Json.isTrue(ready) ? Json.time(scheduled, "lastTransitionTime") : null);
     }
@@ -50,10 +53,22 @@ public record PodStatus(
         return phase.equals("Succeeded") || phase.equals("Failed");
     }
 
+    private static Stream<JsonNode> containersIn(JsonNode status) {
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(field -> status.path(field).valueStream());
+    }
+
+    private static String waitingReason(JsonNode status) {
+        return containersIn(status)
+                .map(container ->
+                        Json.text(container.at("/state/waiting"), "reason").intern())
+                .filter(reason -> !reason.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
     private static @Nullable Instant lastSign(JsonNode status) {
-        Stream<JsonNode> ends = Stream.of("containerStatuses", "initContainerStatuses")
-                .flatMap(field -> status.path(field).valueStream())
-                .map(container -> container.at("/state/terminated/finishedAt"));
+        Stream<JsonNode> ends = containersIn(status).map(container -> container.at("/state/terminated/finishedAt"));
         Stream<JsonNode> changes =
                 status.path("conditions").valueStream().map(condition -> condition.path("lastTransitionTime"));
         return Stream.concat(Stream.concat(ends, changes), Stream.of(status.path("startTime")))
