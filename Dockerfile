@@ -20,7 +20,7 @@ WORKDIR /app
 COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/application/ ./
 
-# A training run records the loaded and linked classes. It stops before anything is asked of its made-up cluster.
+# A training run records the loaded and linked classes. Its made-up cluster refuses every connection.
 RUN echo '{"current-context": "none", "contexts": [{"name": "none", "context": {"cluster": "none"}}], \
            "clusters": [{"name": "none", "cluster": {"server": "https://127.0.0.1:1"}}]}' > /tmp/kubeconfig \
  && java -XX:AOTCacheOutput=careen.aot -Xlog:aot=error -Dspring.context.exit=onRefresh \

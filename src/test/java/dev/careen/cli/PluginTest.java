@@ -1,5 +1,6 @@
 package dev.careen.cli;
 
+import static dev.careen.sandbox.Support.waitFor;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -30,13 +32,27 @@ class PluginTest {
     @TempDir
     static Path directory;
 
+    /** The tests run before the jar is built, so this stands in for its launcher, which can also unpack it. */
+    public static final class StandIn {
+        private StandIn() {}
+
+        public static void main(String[] args) throws IOException {
+            if (System.getProperty("jarmode") == null) {
+                Careen.main(args);
+            } else {
+                Path destination = Path.of(args[args.length - 1]);
+                Files.createDirectory(destination.resolve("lib"));
+                Files.copy(Path.of(System.getProperty("java.class.path")), destination.resolve("careen.jar"));
+            }
+        }
+    }
+
     @BeforeAll
     static void install() throws IOException {
-        // The tests run before the jar is built, so one that points at their class path stands in for it.
         var manifest = new Manifest();
         Attributes attributes = manifest.getMainAttributes();
         attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, Careen.class.getName());
+        attributes.put(Attributes.Name.MAIN_CLASS, StandIn.class.getName());
         attributes.put(
                 Attributes.Name.CLASS_PATH,
                 Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
@@ -53,7 +69,7 @@ class PluginTest {
 
     private static Result shell(String script) {
         return Sandbox.shared()
-                .shell("home='%s'; PATH=$home/bin:$PATH; export JAVA_HOME='%s'\n%s"
+                .shell("home='%s'; PATH=$home/bin:$PATH; export XDG_CACHE_HOME=$home/cache JAVA_HOME='%s'\n%s"
                         .formatted(directory, System.getProperty("java.home"), script));
     }
 
@@ -81,6 +97,30 @@ class PluginTest {
             assertThat(result.exitCode()).isEqualTo(4);
             assertThat(result.out()).startsWith("{\n  \"verdict\": \"BLOCKED\"");
             assertThat(result.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void theFirstPlanLeavesAnArchiveOfClassesAndADamagedOneDoesNoHarm() {
+        try (Fixture shop = Sandbox.shared().fixture("plugin")) {
+            String plan = "kubectl careen plan " + shop.node("a").create();
+            shop.pod("debug").on("a").create();
+
+            Result first = shell(plan);
+            waitFor(
+                    "the archive",
+                    () -> shell("ls \"$home/cache/careen/plugin\"").ok().matches("\\d+\\.jsa\n"));
+            Result second = shell(plan);
+            shell("for each in \"$home\"/cache/careen/plugin/*; do rm -f \"$each\"; echo damaged >\"$each\"; done")
+                    .ok();
+            Result third = shell(plan);
+
+            assertThat(first.out()).startsWith("BLOCKED");
+            assertThat(List.of(first, second, third)).allSatisfy(each -> {
+                assertThat(each.exitCode()).isEqualTo(4);
+                assertThat(each.out()).isEqualTo(first.out());
+                assertThat(each.err()).isEmpty();
+            });
         }
     }
 
