@@ -3,15 +3,19 @@ package dev.careen.benchmark;
 import static dev.careen.benchmark.Figures.median;
 import static dev.careen.benchmark.Figures.report;
 import static dev.careen.benchmark.Figures.seconds;
+import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.sandbox.NeedsControlPlane;
+import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged command line from a cold start, against the kubectl commands that people run today. */
 @NeedsControlPlane
@@ -19,9 +23,13 @@ class CommandLineBenchmark {
     private static final Path JAR = Path.of("target/careen.jar").toAbsolutePath();
     private static final int RUNS = Integer.getInteger("runs", 3);
 
+    @TempDir
+    static Path home;
+
     @BeforeAll
-    static void requireTheJar() {
+    static void packThePlugin() {
         assertThat(JAR).as("run ./mvnw -Dquick -DskipTests package first").exists();
+        Result.of(List.of("plugin/package"), Map.of("OUT", home.toString()), "").ok();
     }
 
     @Test
@@ -65,6 +73,9 @@ class CommandLineBenchmark {
         List<Double> theirs = new ArrayList<>();
         // The API server was just restarted, and fills its caches on the first calls.
         time(sandbox, plugin(command), proof);
+        waitFor(
+                "the archive of classes",
+                () -> sandbox.shell("ls " + home + "/careen/plugin/*.jsa").exitCode() == 0);
         for (int i = 0; i < RUNS; i++) {
             plugin.add(time(sandbox, plugin(command), proof));
             jar.add(time(sandbox, java + " -jar " + JAR + " " + command, proof));
@@ -75,8 +86,8 @@ class CommandLineBenchmark {
     }
 
     private static String plugin(String command) {
-        return "JAVA_HOME=%s CAREEN_JAR=%s PATH=$PWD/plugin:$PATH kubectl careen %s"
-                .formatted(System.getProperty("java.home"), JAR, command);
+        return "JAVA_HOME=%1$s XDG_CACHE_HOME=%2$s PATH=%2$s:$PATH kubectl careen %3$s"
+                .formatted(System.getProperty("java.home"), home, command);
     }
 
     private static double time(Sandbox sandbox, String script, String proof) {

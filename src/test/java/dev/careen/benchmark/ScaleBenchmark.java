@@ -43,7 +43,8 @@ class ScaleBenchmark {
             double empty =
                     median(Stream.generate(() -> emptyStart(heap)).limit(3).toList());
             LargeCluster.build(sandbox, nodes);
-            floor = medianSeconds(3, this::downloadPods);
+            await().atMost(Duration.ofMinutes(5)).until(() -> downloadPods().exitCode() == 0);
+            floor = medianSeconds(3, () -> downloadPods().ok());
             double ready = seconds(() -> careen = launch(heap));
             try {
                 report("%d nodes in a %s heap: floor %.1f s, empty start %.1f s".formatted(nodes, heap, floor, empty));
@@ -75,13 +76,13 @@ class ScaleBenchmark {
         return took;
     }
 
-    private void downloadPods() {
-        sandbox.shell("curl -fsS --http1.1 --cacert '%s' -H 'Authorization: Bearer %s' -o /dev/null %s"
-                        .formatted(
-                                sandbox.directory().resolve("ca.crt"),
-                                Sandbox.ADMIN,
-                                sandbox.server().resolve("/api/v1/pods")))
-                .ok();
+    /** From the API server's cache, as Careen's first read is. It fails until that cache is filled. */
+    private Result downloadPods() {
+        return sandbox.shell("curl -fsS --http1.1 --cacert '%s' -H 'Authorization: Bearer %s' -o /dev/null '%s'"
+                .formatted(
+                        sandbox.directory().resolve("ca.crt"),
+                        Sandbox.ADMIN,
+                        sandbox.server().resolve("/api/v1/pods?resourceVersion=0")));
     }
 
     private static Map<String, Object> roll() {
