@@ -2246,6 +2246,11 @@ components:
           description: Why its replacement will not run
           items:
             $ref: "#/components/schemas/FindingCode"
+        turn:
+          type: integer
+          format: int32
+          description: "Where room is tight: its workload's place among those that\
+            \ leave first, from 1"
     Policy:
       type: object
       properties:

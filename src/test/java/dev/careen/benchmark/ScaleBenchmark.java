@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -113,11 +112,14 @@ class ScaleBenchmark {
 
     /** The second round is timed, in which the answers to the dry runs are there. */
     private double planSeconds(String verdict) {
-        Supplier<List<Double>> round = () -> IntStream.range(0, 41)
+        planEach(verdict);
+        return median(planEach(verdict));
+    }
+
+    private List<Double> planEach(String verdict) {
+        return IntStream.range(0, 41)
                 .mapToObj(n -> seconds(() -> assertThat(plan(n)).startsWith("{\"verdict\":\"" + verdict)))
                 .toList();
-        round.get();
-        return median(round.get());
     }
 
     private String plan(int node) {

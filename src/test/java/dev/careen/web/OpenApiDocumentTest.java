@@ -17,6 +17,7 @@ class OpenApiDocumentTest {
     @Test
     void theCommittedDocumentIsCurrent() throws IOException {
         String served = RunningCareen.shared().get("/v3/api-docs.yaml").text();
+        assertThat(served).startsWith("openapi:");
         if (Boolean.getBoolean("openapi.write")) {
             Files.writeString(FILE, served);
         }
