@@ -27,7 +27,7 @@ public final class RandomCluster {
     private static final String TERM =
             "spec: {affinity: {%s: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: %s}}, topologyKey: %s}]}}}";
     private static final String SPREAD =
-            "spec: {topologySpreadConstraints: [{maxSkew: 2, topologyKey: %s, labelSelector: {matchLabels: {app: %s}}}]}";
+            "spec: {topologySpreadConstraints: [{maxSkew: %d, topologyKey: %s, labelSelector: {matchLabels: {app: %s}}}]}";
     private static final int APPS = 8;
 
     public final TestCluster sketch = new TestCluster();
@@ -46,7 +46,7 @@ public final class RandomCluster {
             sketch.node(
                     Character.toString('a' + i),
                     "{metadata: {labels: {%s: z%d}}, status: {allocatable: {cpu: %d, pods: 30}}}"
-                            .formatted(Node.ZONE, i % 3, cores));
+                            .formatted(Node.ZONE, i % 3, dice.nextInt(5) == 0 ? pick(2, 64) : cores));
         }
         sketch.add(MetadataKinds.SECRETS, "key").put(PriorityClass.KIND, "{metadata: {name: high}, value: 9}");
         IntStream.range(0, APPS).forEach(app -> deploy("app" + app));
@@ -127,7 +127,7 @@ public final class RandomCluster {
         String special = pick(
                 TERM.formatted("podAntiAffinity", pick(app, anyApp()), Node.ZONE),
                 TERM.formatted("podAffinity", anyApp(), Node.ZONE),
-                SPREAD.formatted(Node.ZONE, app),
+                SPREAD.formatted(pick(1, 2), pick(Node.ZONE, Node.ZONE, Node.HOSTNAME), app),
                 "spec: {volumes: [{name: data, emptyDir: {}}]}",
                 "spec: {tolerations: [{operator: Exists}]}",
                 PlanRows.note("karpenter.sh/do-not-disrupt", "true"));

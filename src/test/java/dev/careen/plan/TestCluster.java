@@ -9,6 +9,7 @@ import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.pod.PriorityClass;
 import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.storage.PersistentVolume;
@@ -205,6 +206,20 @@ public final class TestCluster {
         put(PersistentVolume.KIND, Json.merge(Json.object("metadata: {name: disk}"), volume));
         add(PersistentVolumeClaim.KIND, "data-db-0", "spec: {volumeName: disk, accessModes: [ReadWriteOnce]}");
         return workload(Workload.STATEFUL_SETS, "db", "a", "spec: {volumeClaimTemplates: [{metadata: {name: data}}]}");
+    }
+
+    /** Two of the four replicas of {@code web} are on a. The spread sends one to b, which has much room, and one to c, which has 3 cores. */
+    public TestCluster spreadOverASmallZone(String template) {
+        String spread =
+                "spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: %s, labelSelector: {matchLabels: {app: web}}}]}";
+        return zones("large", "large", "small")
+                .node(
+                        "b",
+                        "{metadata: {labels: {%s: large}}, status: {allocatable: {cpu: 100, pods: 99}}}"
+                                .formatted(Node.ZONE))
+                .pod("bulk", 'b', cpu("89"))
+                .put(PriorityClass.KIND, "{metadata: {name: system-cluster-critical}, value: 2000000000}")
+                .web("aabc", cpu("1"), spread.formatted(Node.ZONE), template);
     }
 
     public Snapshot cluster() {

@@ -35,7 +35,10 @@ final class Transport {
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
-    /** One call. {@code verb} and {@code what} are its names in RBAC; {@code target} also names the object. One that {@code streams} must begin within the deadline, and may then go on. */
+    /**
+     * One call. {@code verb} and {@code what} are its names in RBAC; {@code target} also names the object. One that
+     * {@code streams} must begin within the deadline, and may then go on.
+     */
     record Exchange(
             String verb,
             String what,

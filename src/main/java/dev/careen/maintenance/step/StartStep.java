@@ -54,7 +54,6 @@ final class StartStep {
     private final Snapshot cluster;
     private final List<Node> out;
     private final int room;
-
     private final List<ProbeRequest> missingProbes = new ArrayList<>();
     private final Set<String> heldByOthers = new HashSet<>();
     private final Map<String, List<Wait>> blocked = new LinkedHashMap<>();
@@ -64,7 +63,6 @@ final class StartStep {
         this.options = options;
         this.status = status;
         this.cluster = cluster;
-
         this.out = nodes(status.out().stream().map(NodeStatus::name)).toList();
         this.room = Math.min(options.batching().limit(status.size()), ceiling())
                 - status.out().size();

@@ -33,6 +33,11 @@ public final class Arrivals {
         private Group(Pod model) {
             this.model = model;
         }
+
+        /** False only for a single pod and its own group. */
+        private boolean arrivesBeside(Group other) {
+            return !other.equals(this) || size > 1;
+        }
     }
 
     private final Map<Shape, Group> groups = new HashMap<>();
@@ -116,7 +121,7 @@ public final class Arrivals {
             for (Group other : selectedBy(term.pods())) {
                 group.rivals.add(other);
                 other.rivals.add(group);
-                if (!term.topologyKey().equals(Node.HOSTNAME) && (!other.equals(group) || group.size > 1)) {
+                if (!term.topologyKey().equals(Node.HOSTNAME) && group.arrivesBeside(other)) {
                     group.unbounded = true;
                     other.unbounded = true;
                 }
@@ -126,11 +131,7 @@ public final class Arrivals {
             group.unbounded |= !selectedBy(term.pods()).isEmpty();
         }
         for (TopologySpreadConstraint spread : rules.spread()) {
-            group.unbounded |= selectedBy(spread.pods()).stream()
-                    .anyMatch(other -> !other.model
-                            .meta()
-                            .labels()
-                            .equals(group.model.meta().labels()));
+            group.unbounded |= selectedBy(spread.pods()).stream().anyMatch(group::arrivesBeside);
         }
     }
 

@@ -54,6 +54,7 @@ record BatchOutcome(
         BatchOutcome quick = new SureMoves(moves, arrivals, new SurePlacement(vacancies, scheduler, arrivals))
                 .outcome(
                         context.cluster(),
+                        pending,
                         others -> new Trial(context, scheduler, Departure.of(others, context), pending, arrivals, null)
                                 .run());
         return quick.fit() == Fit.TIGHT && anyReplaced

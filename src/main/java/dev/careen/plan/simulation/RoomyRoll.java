@@ -60,7 +60,8 @@ final class RoomyRoll {
                 if (pod.isActive() && context.leaving().test(pod)) {
                     Replacement next =
                             siblings.factsOf(pod, context).replacement().orElse(null);
-                    if (next == null || !SureMoves.onlyMoves(pod, next)) {
+                    // A pod that leaves a lost node becomes available, which later batches count on.
+                    if (next == null || !node.isReady() || !SureMoves.onlyMoves(pod, next)) {
                         return false;
                     }
                     replacements.add(next.pod());

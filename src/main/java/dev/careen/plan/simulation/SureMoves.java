@@ -52,8 +52,8 @@ final class SureMoves {
     }
 
     /** A tight outcome is without the sure moves, since all of them are then tried again. */
-    BatchOutcome outcome(Snapshot before, Function<List<Move>, BatchOutcome> trial) {
-        BatchOutcome tried = others.isEmpty()
+    BatchOutcome outcome(Snapshot before, List<Pod> pending, Function<List<Move>, BatchOutcome> trial) {
+        BatchOutcome tried = others.isEmpty() && pending.isEmpty()
                 ? new BatchOutcome(Map.of(), Set.of(), () -> before, BatchOutcome.Fit.ONLY_MOVED)
                 : trial.apply(others);
         if (sure.isEmpty() || tried.fit() == BatchOutcome.Fit.TIGHT) {
@@ -63,6 +63,9 @@ final class SureMoves {
             move.arrival()
                     .ifPresent(next -> placement.note(
                             next.pod(), tried.resultOf(move.pod()).node()));
+        }
+        for (Pod pod : pending) {
+            tried.after().get().of(Pod.KIND).find(pod.meta().key()).ifPresent(now -> placement.note(pod, now.node()));
         }
         Map<String, SchedulingResult> results = new HashMap<>(tried.results());
         sure.forEach(move -> results.put(move.key(), placement.place(replacementOf(move))));

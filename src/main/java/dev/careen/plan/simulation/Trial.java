@@ -80,7 +80,8 @@ final class Trial {
     }
 
     BatchOutcome run() {
-        while (!remaining.isEmpty()) {
+        // Pods that are Pending already take their room even if none leaves.
+        do {
             List<Departure> going = allowed();
             if (going.isEmpty()) {
                 going = forced();
@@ -95,7 +96,7 @@ final class Trial {
                         pod -> state = state.without(Pod.KIND, pod.meta().key()));
             }
             schedule();
-        }
+        } while (!remaining.isEmpty());
         // Among pods that are alike, the order decides only whether a Pending pod or a replacement is left over.
         boolean competed = hadPending && !queue.isEmpty();
         giveUp();

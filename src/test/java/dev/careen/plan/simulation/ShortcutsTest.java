@@ -1,15 +1,18 @@
 package dev.careen.plan.simulation;
 
+import static dev.careen.plan.TestCluster.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.RandomCluster;
 import dev.careen.plan.TestCluster;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.rules.Replacement;
 import dev.careen.plan.scheduler.Arrivals;
 import dev.careen.plan.scheduler.Scheduler;
@@ -100,6 +103,44 @@ class ShortcutsTest {
                         }
                     });
         }
+    }
+
+    @Test
+    void aPodThatFitsAnywhereMayTakeTheZoneThatASpreadNeeds() {
+        var cluster = new TestCluster()
+                .spreadOverASmallZone("spec: {priorityClassName: system-cluster-critical, priority: 2000000000}")
+                .deployment("plain", "a", cpu("2500m"));
+
+        assertThat(cluster.plan("{}").findings()).extracting(Finding::code).contains(FindingCode.PREEMPTS);
+    }
+
+    @Test
+    void theRoomThatAPendingPodTakesIsGoneForTheNextBatch() {
+        var cluster = new TestCluster()
+                .node("a", "spec: {unschedulable: true}")
+                .node("b", "spec: {unschedulable: true}")
+                .node("c", "{}")
+                .node("d", "status: {allocatable: {cpu: 3}}")
+                .deployment("first", "a", cpu("3"))
+                .deployment("second", "b", cpu("3"))
+                .pod("late", 'A', cpu("3"), "{spec: {nodeName: ''}, status: {phase: Pending}}");
+
+        assertThat(cluster.plan("nodes: [a, b]").blockers())
+                .extracting(finding -> finding.code() + " " + finding.subject().name())
+                .containsExactly("NO_PLACE second");
+    }
+
+    @Test
+    void aMemberThatHasLeftALostNodeCountsForTheQuorumOfTheNextBatch() {
+        Planner planner = new TestCluster()
+                .node("a", "status: {conditions: [{type: Ready, status: Unknown}]}")
+                .node("c", "{}")
+                .node("d", "{}")
+                .workload(Workload.STATEFUL_SETS, "db", "abc", "{}")
+                .planner();
+        DrainOptions options = TestCluster.options("nodes: [a, b]");
+
+        assertThat(planner.findings(options)).isEqualTo(planner.plan(options).findings());
     }
 
     private static List<Finding> inManyOrders(Planner planner, DrainOptions options, List<Node> batch) {

@@ -8,12 +8,15 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.RandomCluster;
 import dev.careen.plan.TestCluster;
+import dev.careen.plan.result.Finding;
+import dev.careen.plan.result.FindingCode;
 import dev.careen.plan.result.NodeCheck;
 import dev.careen.plan.simulation.Planner;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -77,6 +80,19 @@ class VerdictsTest {
                         .mapToObj(i -> after.get(i).node())
                         .collect(joining()))
                 .isEqualTo(touched);
+    }
+
+    @Test
+    void aVerdictEndsWhenTheZoneThatASpreadNeedsFills() {
+        var cluster = new TestCluster().spreadOverASmallZone("{}");
+        var verdicts = new Verdicts();
+        assertThat(all(verdicts, cluster).get(0).findings()).noneMatch(Finding::blocks);
+
+        cluster.pod("other", 'c', TestCluster.cpu("3"), "metadata: {namespace: elsewhere}");
+
+        assertThat(all(verdicts, cluster).get(0).findings())
+                .extracting(Finding::code)
+                .contains(FindingCode.NO_PLACE);
     }
 
     private static List<NodeCheck> all(Verdicts verdicts, TestCluster cluster) {
