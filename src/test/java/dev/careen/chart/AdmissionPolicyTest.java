@@ -34,11 +34,15 @@ class AdmissionPolicyTest {
         chart.apply("{}");
         service = chart.kube.as(chart.token());
         Fixture shop = chart.sandbox.fixture("shop");
-        shop.pod("web").podMetadata("""
+        // A merge patch replaces the containers whole, which would also drop the mount of a token.
+        shop.pod("web")
+                .podSpec("automountServiceAccountToken: false")
+                .podMetadata("""
                 labels: {pod-template-hash: abc}
                 annotations: {note: kept, careen.dev/surge: old}
                 finalizers: [batch.kubernetes.io/job-tracking, example.com/hold]
-                """).submit();
+                """)
+                .submit();
         pod = shop.path("pods/web?dryRun=All");
         shop.pod("surged")
                 .podMetadata("annotations: {careen.dev/surge: old, careen.dev/withdrawn: tier=front}")

@@ -57,6 +57,7 @@ class NamespaceTest {
         assertThat(report.path("remaining")).isEqualTo(Json.of("""
                 [{resource: configmaps, name: held, finalizers: [example.com/a, example.com/b]},
                  {resource: jobs.batch, name: work, finalizers: []},
+                 {resource: serviceaccounts, name: default, finalizers: []},
                  {resource: widgets.example.com, name: w, finalizers: []}]"""));
         assertThat(report.at("/causes/0").asString()).contains("example.com/a holds configmaps/held");
 
@@ -84,7 +85,7 @@ class NamespaceTest {
                 .isEqualTo(Json.of("configmaps: 1"));
         JsonNode trial = careen.post(self + "/finalize?dryRun=true", BOTH).ok();
 
-        assertThat(trial.path("deleted")).isEqualTo(Json.of("{configmaps: 1, pods: 1}"));
+        assertThat(trial.path("deleted")).isEqualTo(Json.of("{configmaps: 1, pods: 1, serviceaccounts: 1}"));
         assertThat(everything()).isEqualTo(before);
     }
 
@@ -103,10 +104,10 @@ class NamespaceTest {
 
         JsonNode refused = refusal("{}", "CONTENT_REMAINS");
 
-        assertThat(refused.path("counts")).isEqualTo(Json.of("{pods: 1, secrets: 1}"));
+        assertThat(refused.path("counts")).isEqualTo(Json.of("{pods: 1, secrets: 1, serviceaccounts: 1}"));
         assertThat(old.pods()).singleElement().matches(Pods::isTerminating);
         careen.post(self + "/pods/slow/force-delete").ok();
-        assertThat(finalize("{}").ok().path("deleted")).isEqualTo(Json.of("secrets: 1"));
+        assertThat(finalize("{}").ok().path("deleted")).isEqualTo(Json.of("{secrets: 1, serviceaccounts: 1}"));
     }
 
     @Test
@@ -146,7 +147,7 @@ class NamespaceTest {
         assertThat(careen.get(self + "/termination").ok().path("phase").asString())
                 .isEqualTo("Terminating");
 
-        assertThat(finalize("{}").ok().path("deleted")).isEqualTo(Json.of("configmaps: 1"));
+        assertThat(finalize("{}").ok().path("deleted")).isEqualTo(Json.of("{configmaps: 1, serviceaccounts: 1}"));
         assertThat(old.kube().exists(self)).isFalse();
     }
 
