@@ -27,12 +27,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Careen, kubectl and a client that only evicts, taking turns on fresh copies of one workload. */
 @NeedsControlPlane
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DrainBenchmark {
     private static final int ROUNDS = 5;
     private static final Pattern STANDING = Pattern.compile("leases|webhookconfigurations|get configmaps|^watch");
@@ -75,7 +79,9 @@ class DrainBenchmark {
         });
     }
 
+    /** First, because the gauge sends dry runs for the workloads that the others leave behind. */
     @Test
+    @Order(1)
     void idle() {
         Map<String, Long> calls = Figures.callsDuring(careen, () -> Threads.pause(Duration.ofSeconds(20)));
 
