@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
@@ -51,7 +50,7 @@ public record WorkloadBaseline(
         Set<String> keys = onNode.stream().map(pod -> pod.meta().key()).collect(toSet());
         List<Plan.PodPlan> planned = plan.nodes().stream()
                 .flatMap(node -> node.pods().stream())
-                .filter(pod -> keys.contains(ObjectMeta.key(pod.namespace(), pod.name())))
+                .filter(pod -> keys.contains(pod.key()))
                 .toList();
         return new WorkloadBaseline(
                 replicas.namespace(),

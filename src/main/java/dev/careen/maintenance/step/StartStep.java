@@ -228,7 +228,14 @@ final class StartStep {
             Map<String, List<Wait>> blamed =
                     StartBlockers.byNode(plan, picked, () -> met.planner().plan(options, draining, podSelectors));
             if (blamed.isEmpty()) {
-                return new StartDecision(picked, plan, waits(Stream.empty()), false);
+                List<Node> own = Stream.concat(
+                                nodes(status.in(NodePhase.Draining).map(NodeStatus::name)), picked.stream())
+                        .toList();
+                // The pods of other maintenances keep to no turn of this one, so its turns are worked out without them.
+                Plan ordered = own.size() == draining.size() + picked.size()
+                        ? plan
+                        : plan.withTurnsOf(met.planner().plan(options, own, podSelectors));
+                return new StartDecision(picked, ordered, waits(Stream.empty()), false);
             }
             // Nodes that block each other may each pass alone, so the first gets another try.
             blamed.entrySet().stream()

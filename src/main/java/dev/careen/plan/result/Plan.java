@@ -1,8 +1,11 @@
 package dev.careen.plan.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.careen.kube.meta.ObjectMeta;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,21 @@ public record Plan(
                 notChecked);
     }
 
+    /** With the turns that another plan gives the same pods. */
+    public Plan withTurnsOf(Plan other) {
+        Map<String, @Nullable Integer> turns = new HashMap<>();
+        other.nodes.forEach(node -> node.pods().forEach(pod -> turns.put(pod.key(), pod.turn())));
+        List<NodePlan> ordered = nodes.stream()
+                .map(node -> new NodePlan(
+                        node.name(),
+                        node.batch(),
+                        node.pods().stream()
+                                .map(pod -> pod.inTurn(turns.get(pod.key())))
+                                .toList()))
+                .toList();
+        return new Plan(verdict, findings, ordered, notChecked);
+    }
+
     public record NodePlan(
             String name,
 
@@ -49,7 +67,15 @@ public record Plan(
             @JsonInclude(JsonInclude.Include.NON_NULL)
             @Schema(description = "Where room is tight: its workload's place among those that leave first, from 1")
             @Nullable
-            Integer turn) {}
+            Integer turn) {
+        public String key() {
+            return ObjectMeta.key(namespace, name);
+        }
+
+        private PodPlan inTurn(@Nullable Integer other) {
+            return new PodPlan(namespace, name, action, destination, strandedBy, other);
+        }
+    }
 
     /** What happens to a pod. */
     public enum Action {
