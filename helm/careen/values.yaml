@@ -22,9 +22,10 @@ features:
   # policies confine both.
   connectionDrain:
     enabled: true
-  # Asks admission about each replacement and eviction of a plan. An admission policy confines that to dry runs.
+  # Recommended. Asks admission about each replacement and eviction of a plan. It needs the right to create pods, which
+  # an admission policy confines to dry runs.
   probes:
-    enabled: true
+    enabled: false
   # Lists what pods refer to, so that a plan can say what is missing. Careen asks for metadata only, but RBAC cannot
   # hold it to that.
   references:

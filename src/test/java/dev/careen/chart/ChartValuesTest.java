@@ -63,7 +63,6 @@ class ChartValuesTest {
                         "patch nodes/status",
                         "patch poddisruptionbudgets/status",
                         "patch pods",
-                        "create pods",
                         "create pods/eviction",
                         "create priorityclasses",
                         "create events",
@@ -74,6 +73,7 @@ class ChartValuesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             features.deleteAfter.enabled     | delete pods                 |
+            features.probes.enabled          | create pods                 | /careen/plan/probes
             features.runbooks.enabled        | create jobs                 | /careen/runbooks/enabled
             features.triggers.enabled        | create maintenances         | /careen/triggers/enabled
             features.quota.secrets           | list secrets                |
@@ -81,7 +81,7 @@ class ChartValuesTest {
             features.podGc.enabled           | delete pods                 | /careen/pod-gc/enabled
             features.serviceAccounts.enabled | create serviceaccounts      | /careen/service-accounts/enabled
             features.references.secrets      | list secrets                |
-            features.jobs.enabled            | patch jobs/status                 | /careen/jobs/enabled
+            features.jobs.enabled            | patch jobs/status           | /careen/jobs/enabled
             """)
     void oneValueGrantsTheRightAndTurnsTheFeatureOn(String value, String right, String setting) {
         List<JsonNode> objects = render(value + "=true");

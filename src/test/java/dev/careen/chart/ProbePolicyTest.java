@@ -22,7 +22,7 @@ class ProbePolicyTest {
     @Test
     void theServiceCreatesPodsOnlyAsDryRunsAndGivesASurgedPodOnlyItsOwnOwner() throws IOException {
         try (var chart = new Installation(Sandbox.options().apiServerOnly())) {
-            chart.apply("{}");
+            chart.apply("features: {probes: {enabled: true}}");
             Kube service = chart.kube.as(chart.token());
             Fixture shop = chart.sandbox.fixture("shop");
             shop.pod("surged")

@@ -149,6 +149,7 @@ public final class Planners {
                                 planner.cluster(),
                                 planner.webhooks(),
                                 planner.now().minus(leeway))
-                        : ProbeResults.off("careen.plan.probes is off"));
+                        : ProbeResults.off(
+                                "dry runs are off (careen.plan.probes, or the chart's features.probes.enabled)"));
     }
 }
