@@ -45,7 +45,7 @@ public final class RandomCluster {
         for (int i = 0; i < nodes; i++) {
             sketch.node(
                     Character.toString('a' + i),
-                    "{metadata: {labels: {%s: z%d}}, status: {allocatable: {cpu: %d, pods: 30}}}"
+                    "{metadata: {labels: {%s: z%d}}, status: {allocatable: {cpu: %s, pods: 30}}}"
                             .formatted(Node.ZONE, i % 3, dice.nextInt(5) == 0 ? pick(2, 64) : cores));
         }
         sketch.add(MetadataKinds.SECRETS, "key").put(PriorityClass.KIND, "{metadata: {name: high}, value: 9}");
