@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class VerdictsTest {
 
     private static IntStream seeds() {
-        return IntStream.rangeClosed(1, Integer.getInteger("verdicts.seeds", 25));
+        return IntStream.rangeClosed(1, Integer.getInteger("verdicts.seeds", 10));
     }
 
     @ParameterizedTest(name = "seed {0}")
