@@ -1,6 +1,5 @@
 package dev.careen.plan.result;
 
-import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.util.Columns;
 import dev.careen.util.Text;
 import java.util.ArrayList;
@@ -55,7 +54,7 @@ public final class PlanText {
         List<List<String>> rows = node.pods().stream()
                 .map(pod -> List.of(
                         pod.action().name(),
-                        ObjectMeta.key(pod.namespace(), pod.name()),
+                        pod.key(),
                         pod.destination() == null
                                 ? ""
                                 : "-> " + pod.destination() + (pod.turn() == null ? "" : " (turn " + pod.turn() + ")")))

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
-import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.plan.result.Finding;
@@ -92,7 +91,7 @@ public final class WhatIf {
         return plan.nodes().stream()
                 .flatMap(node -> node.pods().stream())
                 .filter(pod -> pod.strandedBy().stream().anyMatch(holds))
-                .map(pod -> ObjectMeta.key(pod.namespace(), pod.name()))
+                .map(Plan.PodPlan::key)
                 .collect(toSet());
     }
 
