@@ -19,6 +19,7 @@ import dev.careen.trigger.model.NodeSignals;
 import dev.careen.trigger.model.Trigger;
 import dev.careen.trigger.model.TriggerStatus;
 import dev.careen.util.Json;
+import dev.careen.util.WhenEnabled;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -28,15 +29,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
 /** Runs triggers on the leader. Nodes are watched a second time, for what only triggers read, while there is a trigger. */
 @Component
-@ConditionalOnBooleanProperty(
-        name = {"careen.triggers.enabled", "careen.maintenance.enabled"},
-        matchIfMissing = true)
+@WhenEnabled(
+        value = {"careen.triggers.enabled", "careen.maintenance.enabled"},
+        byDefault = true)
 final class TriggerReconciler implements Reconciler {
     /** Lets the signs that have one cause arrive together, so that they are counted against maxMatching together. */
     private static final Duration BURST = Duration.ofSeconds(1);
