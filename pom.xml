@@ -52,6 +52,13 @@
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-ui</artifactId>
       <version>3.2.0</version>
+      <exclusions>
+        <!-- Requests and settings are checked by their records, and a validator adds to the start. -->
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-validation</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.kubernetes</groupId>
@@ -216,6 +223,26 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds Spring's generated wiring to the jar. Only -Dspring.aot.enabled=true uses it. -->
+      <id>image</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>process-aot</id>
+                <goals>
+                  <goal>process-aot</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Every test that needs no control plane. -->
       <id>unit</id>

@@ -7,6 +7,7 @@ spring:
   main:
     banner-mode: off
     log-startup-info: false
+  aop.auto: false
   autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
   lifecycle.timeout-per-shutdown-phase: 10s
   mvc:
