@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.FileSystemUtils;
 
 /** What the image's AOT cache is recorded from: a whole start against a made-up cluster, until it is ready. */
 final class TrainingRun {
@@ -18,7 +20,8 @@ final class TrainingRun {
     private TrainingRun() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        try (EmptyCluster cluster = EmptyCluster.start(Files.createTempDirectory("careen-training"));
+        Path directory = Files.createTempDirectory("careen-training");
+        try (EmptyCluster cluster = EmptyCluster.start(directory);
                 ConfigurableApplicationContext service = Careen.start(
                         "--careen.kubeconfig=" + cluster.kubeconfig(),
                         "--server.address=127.0.0.1",
@@ -31,6 +34,8 @@ final class TrainingRun {
                     throw new StartupFailure("the training run did not become ready");
                 }
             }
+        } finally {
+            FileSystemUtils.deleteRecursively(directory);
         }
     }
 }

@@ -20,8 +20,8 @@ public final class ForkedCareen extends RunningCareen {
     ForkedCareen(List<String> jvmOptions, List<String> arguments, Map<String, String> environment) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmOptions);
         command.addAll(List.of("-Duser.home=" + home, "-cp", System.getProperty("java.class.path")));
+        command.addAll(jvmOptions);
         command.add(Careen.class.getName());
         command.addAll(arguments);
         Map<String, String> variables = new HashMap<>(Map.of("HOME", home.toString()));
