@@ -1,4 +1,4 @@
-# The first needs Maven and a JDK; the second, Java 25 or newer on PATH, and a shell.
+# The first needs Maven and a JDK; the second, Java 25 or newer on PATH with its keytool, and a shell.
 ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-25
 ARG RUNTIME_IMAGE=eclipse-temurin:25-jre
 
@@ -25,7 +25,8 @@ RUN java -XX:AOTCacheOutput=careen.aot -Xlog:aot=error -Dspring.aot.enabled=true
  && rm -rf /tmp/*
 # Careen works in short bursts, in which the optimizing compiler costs more than it saves; see docs/performance.md.
 # JAVA_TOOL_OPTIONS overrides a file of flags, whereas it would not override the command line.
-RUN echo TieredStopAtLevel=1 > default.flags
+# The code cache stays in segments, which the jvm_memory metrics name.
+RUN echo TieredStopAtLevel=1 +SegmentedCodeCache > default.flags
 
 ENV SERVER_ADDRESS=0.0.0.0
 EXPOSE 8080

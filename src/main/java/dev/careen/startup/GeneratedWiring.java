@@ -24,7 +24,7 @@ public final class GeneratedWiring implements ApplicationListener<ApplicationEnv
     /** Both patterns are matched against {@code name=value}, where the name has only its letters and digits. */
     private static final Pattern OF_THE_FRAMEWORK = Pattern.compile("spring|server|management");
 
-    /** What the image, the chart and Spring itself set. No condition reads these. */
+    /** What the image, the chart and Spring itself set. None of these changes the answer of a condition. */
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
             "server(address|port)=",

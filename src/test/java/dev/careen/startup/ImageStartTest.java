@@ -80,6 +80,20 @@ class ImageStartTest {
     }
 
     @Test
+    void itAsksForATokenAndServesItsPages() {
+        try (ForkedCareen careen = image().fork()) {
+            assertThat(List.of("nodes", "/actuator/prometheus"))
+                    .allSatisfy(path -> assertThat(careen.request("GET", path)
+                                    .anonymous()
+                                    .send()
+                                    .status())
+                            .isEqualTo(401));
+            assertThat(List.of("nodes", "/actuator/prometheus", "/", "/v3/api-docs", "/swagger-ui/index.html"))
+                    .allSatisfy(path -> assertThat(careen.get(path).status()).isEqualTo(200));
+        }
+    }
+
+    @Test
     void aSettingThatSpringsConditionsReadTakesEffect() throws IOException {
         int port = Support.freePort();
         try (ForkedCareen careen = image().with(
