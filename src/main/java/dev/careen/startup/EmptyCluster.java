@@ -43,7 +43,7 @@ public record EmptyCluster(WebServer server, Path kubeconfig) implements AutoClo
         var http2 = new Http2();
         http2.setEnabled(true);
         var tomcat = new TomcatServletWebServerFactory(0);
-        tomcat.setAddress(InetAddress.getByName("127.0.0.1"));
+        tomcat.setAddress(InetAddress.getLoopbackAddress());
         tomcat.setSsl(ssl);
         tomcat.setHttp2(http2);
         WebServer server = tomcat.getWebServer(
