@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
+import dev.careen.sandbox.Support;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,7 @@ class CommandLineBenchmark {
     }
 
     private static void compare(Sandbox sandbox, String cluster, String command, String proof, String kubectl) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String java = Support.jdkProgram("java");
         List<Double> plugin = new ArrayList<>();
         List<Double> jar = new ArrayList<>();
         List<Double> theirs = new ArrayList<>();

@@ -12,7 +12,7 @@ import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
-import java.nio.file.Path;
+import dev.careen.sandbox.Support;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,7 +178,7 @@ class ScaleBenchmark {
     }
 
     private long liveMebibytes() {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        String jcmd = Support.jdkProgram("jcmd");
         String histogram = Result.of(List.of(jcmd, Long.toString(careen.pid()), "GC.class_histogram"), Map.of(), "")
                 .ok()
                 .strip();

@@ -3,7 +3,7 @@ package dev.careen.realnodes;
 import static dev.careen.sandbox.Support.waitFor;
 
 import dev.careen.sandbox.Child;
-import java.nio.file.Path;
+import dev.careen.sandbox.Support;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Traffic implements AutoCloseable {
     /** Returns once every address has been served, which is when the count begins. */
     Traffic(RealNode from, Collection<String> addresses) {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Support.jdkProgram("java"),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-cp",

@@ -19,7 +19,7 @@ public final class ForkedCareen extends RunningCareen {
 
     ForkedCareen(List<String> jvmOptions, List<String> arguments, Map<String, String> environment) {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Support.jdkProgram("java"));
         command.addAll(List.of("-Duser.home=" + home, "-cp", System.getProperty("java.class.path")));
         command.addAll(jvmOptions);
         command.add(Careen.class.getName());

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -40,6 +41,11 @@ public final class Support {
                 throw new UncheckedIOException(e);
             }
         }
+    }
+
+    /** The path of a program, such as {@code java}, in the JDK that runs the tests. */
+    public static String jdkProgram(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
     /** To be thrown when the machine lacks something: it skips the test, or with CI=true fails it. */

@@ -151,8 +151,8 @@ class ImageStartTest {
     }
 
     private static String java(String... arguments) {
-        String program = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = Stream.concat(Stream.of(program, QUICK_COMPILER, "-cp", classPath), Stream.of(arguments))
+        List<String> command = Stream.concat(
+                        Stream.of(Support.jdkProgram("java"), QUICK_COMPILER, "-cp", classPath), Stream.of(arguments))
                 .toList();
         return Result.of(command, Map.of(), "").ok();
     }

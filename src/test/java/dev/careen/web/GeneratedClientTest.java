@@ -105,7 +105,7 @@ class GeneratedClientTest {
     }
 
     private static String java(String... arguments) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String java = Support.jdkProgram("java");
         Stream<String> quickStart = Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
         List<String> command = Stream.concat(quickStart, Stream.of(arguments)).toList();
         return Result.of(command, Map.of(), "").ok();
