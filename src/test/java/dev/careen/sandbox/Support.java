@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.awaitility.Awaitility;
 import org.opentest4j.TestAbortedException;
 
@@ -30,16 +31,24 @@ public final class Support {
                 .until(condition);
     }
 
-    /** A loopback port that is free now, and that this JVM has not given out before. */
+    /**
+     * A loopback port that is free now, and that this JVM has not given out before. The two JVMs of a build each have a range
+     * below the system's own, so that nothing takes the port before it is used.
+     */
     public static int freePort() {
-        while (true) {
-            try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                if (PORTS_GIVEN_OUT.add(probe.getLocalPort())) {
-                    return probe.getLocalPort();
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        int first = 10_000 + 10_000 * (Integer.getInteger("careen.fork", 0) % 2);
+        return ThreadLocalRandom.current()
+                .ints(1000, first, first + 10_000)
+                .filter(port -> PORTS_GIVEN_OUT.add(port) && isFree(port))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return probe.isBound();
+        } catch (IOException taken) {
+            return false;
         }
     }
 
