@@ -2,10 +2,13 @@ package dev.careen.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.careen.util.Json;
+import dev.careen.util.Threads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
 
@@ -26,9 +29,15 @@ public final class Launcher {
 
     /** Returns the exit code. */
     public static int run(String... args) {
+        return QuickJvm.run(args).orElseGet(() -> runHere(args));
+    }
+
+    private static int runHere(String... args) {
         // Left to itself, Logback would write the libraries' debug lines into the answer.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
+        // Jackson takes as long to start as the flags take to parse, and a second core can do that meanwhile.
+        Threads.start("start", () -> Json.tree(Map.of()));
         return CareenCommand.run(
                 System.getProperty(NAME_PROPERTY, "careen"),
                 writerOn(FileDescriptor.out),

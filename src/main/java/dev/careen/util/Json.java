@@ -1,6 +1,7 @@
 package dev.careen.util;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,9 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ValueNode;
 
 /** Reads and writes the API server's JSON. Absent fields read as empty and unknown ones are ignored. */
 public final class Json {
@@ -56,7 +59,7 @@ public final class Json {
     }
 
     public static String text(JsonNode value) {
-        return value.isValueNode() && !value.isNull() ? value.asString() : "";
+        return value instanceof ValueNode && !(value instanceof NullNode) ? value.asString() : "";
     }
 
     public static String text(JsonNode parent, String field) {
@@ -78,13 +81,18 @@ public final class Json {
 
     public static @Nullable Instant time(JsonNode parent, String field) {
         String text = text(parent, field);
-        return text.isEmpty() ? null : Instant.parse(text);
+        return text.isEmpty() ? null : Timestamps.parse(text);
     }
 
     public static <T> List<T> list(JsonNode array, Function<JsonNode, T> decoder) {
-        return array.isEmpty()
-                ? List.of()
-                : List.copyOf(array.valueStream().map(decoder).toList());
+        if (array.isEmpty()) {
+            return List.of();
+        }
+        List<T> decoded = new ArrayList<>(array.size());
+        for (JsonNode item : array) {
+            decoded.add(decoder.apply(item));
+        }
+        return List.copyOf(decoded);
     }
 
     public static List<String> strings(JsonNode array) {
@@ -96,7 +104,9 @@ public final class Json {
             return Map.of();
         }
         Map<String, T> decoded = new HashMap<>();
-        object.forEachEntry((key, value) -> decoded.put(key.intern(), decoder.apply(value)));
+        for (Map.Entry<String, JsonNode> field : object.properties()) {
+            decoded.put(field.getKey().intern(), decoder.apply(field.getValue()));
+        }
         return Map.copyOf(decoded);
     }
 

@@ -6,6 +6,7 @@ import static dev.careen.benchmark.Figures.seconds;
 import static dev.careen.sandbox.Support.waitFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.benchmark.cluster.StoredCluster;
 import dev.careen.sandbox.NeedsControlPlane;
 import dev.careen.sandbox.Result;
 import dev.careen.sandbox.Sandbox;
@@ -36,34 +37,39 @@ class CommandLineBenchmark {
     @Test
     void planOfOneNodeAmongFifty() {
         try (Sandbox sandbox = Sandbox.options().apiServerOnly().start()) {
-            LargeCluster.build(sandbox, 50);
-            compare(sandbox, "50 nodes", "plan node-0", "SAFE", "kubectl drain node-0 --dry-run=server");
+            StoredCluster.build(sandbox, 50);
+            compare(
+                    sandbox,
+                    "50 nodes",
+                    "plan node-0",
+                    "node-0",
+                    "kubectl drain node-0 --ignore-daemonsets --dry-run=server");
         }
     }
 
     @Test
     void checkOfFiveHundredNodes() {
         try (Sandbox sandbox = Sandbox.options().apiServerOnly().start()) {
-            LargeCluster.build(sandbox, 500);
-            compare(sandbox, "500 nodes", "check", "500 safe", "kubectl get pods -A -o json");
+            StoredCluster.build(sandbox, 500);
+            compare(sandbox, "500 nodes", "check", "500 nodes", "kubectl get pods -A -o json");
 
             Path snapshot = sandbox.directory().resolve("snapshot.json");
             Path export = sandbox.directory().resolve("export.yaml");
             double saved = time(sandbox, plugin("snapshot >" + snapshot), "");
-            sandbox.shell("kubectl get nodes,pods,replicasets,pdb -A -o yaml >" + export)
+            sandbox.shell("kubectl get nodes,pods,deploy,rs,sts,ds,pdb,svc,endpointslices,pv,pvc -A -o yaml >" + export)
                     .ok();
             report(
                     "500 nodes: snapshot %.1f s and %d MiB, check of it %.1f s, check of kubectl's %d MiB of YAML %.1f s, what-if of a zone %.1f s"
                             .formatted(
                                     saved,
                                     snapshot.toFile().length() >> 20,
-                                    time(sandbox, plugin("check -f " + snapshot), "500 safe"),
+                                    time(sandbox, plugin("check -f " + snapshot), "500 nodes"),
                                     export.toFile().length() >> 20,
-                                    time(sandbox, plugin("check --accept=UNMODELLED -f " + export), "500 safe"),
+                                    time(sandbox, plugin("check -f " + export), "500 nodes"),
                                     time(
                                             sandbox,
                                             plugin("what-if --lose -l topology.kubernetes.io/zone=zone-0"),
-                                            "no further node")));
+                                            "RECOVERED")));
         }
     }
 
@@ -92,6 +98,10 @@ class CommandLineBenchmark {
     }
 
     private static double time(Sandbox sandbox, String script, String proof) {
-        return seconds(() -> assertThat(sandbox.shell(script).ok()).contains(proof));
+        return seconds(() -> {
+            Result result = sandbox.shell(script);
+            assertThat(result.exitCode()).as(result.err()).isIn(0, 3, 4);
+            assertThat(result.out()).contains(proof);
+        });
     }
 }

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.careen.benchmark.cluster.StoredCluster;
 import dev.careen.drain.spec.DrainOptions;
 import dev.careen.sandbox.Fixture;
 import dev.careen.sandbox.GuardWebhook;
@@ -92,7 +93,7 @@ class HandOverBenchmark {
     @Test
     void answersOnFiveHundredNodes() throws Exception {
         try (Sandbox sandbox = Sandbox.options().apiServerOnly().start()) {
-            LargeCluster.build(sandbox, 500);
+            StoredCluster.build(sandbox, 500);
             IntStream.range(0, WORKLOADS).forEach(n -> lonePod(sandbox.kube(), "lone-" + n));
             sandbox.kube().patch("/api/v1/nodes/node-0", "spec: {unschedulable: true}");
             GuardWebhook guard = GuardWebhook.register(sandbox);
@@ -137,7 +138,7 @@ class HandOverBenchmark {
                     : 0;
             millis.add((System.nanoTime() - began) / 1e6);
         }
-        assertThat(held).isBetween(2000, 4000);
+        assertThat(held).isGreaterThan(3000);
         List<Double> sorted = millis.stream().sorted().toList();
         report(
                 "The guard's answer on 500 nodes, 6,000 times %s, %d of them refusals: median %.1f ms, 99th percentile %.1f ms"

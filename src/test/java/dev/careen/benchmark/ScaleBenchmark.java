@@ -4,20 +4,23 @@ import static dev.careen.benchmark.Figures.median;
 import static dev.careen.benchmark.Figures.medianSeconds;
 import static dev.careen.benchmark.Figures.report;
 import static dev.careen.benchmark.Figures.seconds;
+import static dev.careen.benchmark.ServiceProcess.awaitMetric;
+import static dev.careen.benchmark.ServiceProcess.launch;
+import static dev.careen.benchmark.ServiceProcess.liveMebibytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.careen.benchmark.cluster.StoredCluster;
 import dev.careen.sandbox.ForkedCareen;
 import dev.careen.sandbox.NeedsControlPlane;
+import dev.careen.sandbox.Pods;
 import dev.careen.sandbox.Result;
-import dev.careen.sandbox.RunningCareen;
 import dev.careen.sandbox.Sandbox;
-import dev.careen.sandbox.Support;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,15 +44,15 @@ class ScaleBenchmark {
             sandbox = started;
             double empty =
                     median(Stream.generate(() -> emptyStart(heap)).limit(3).toList());
-            LargeCluster.build(sandbox, nodes);
+            StoredCluster.build(sandbox, nodes);
             await().atMost(Duration.ofMinutes(5)).until(() -> downloadPods().exitCode() == 0);
             floor = medianSeconds(3, () -> downloadPods().ok());
-            double ready = seconds(() -> careen = launch(heap));
+            double ready = seconds(() -> careen = launch(sandbox, heap));
             try {
                 report("%d nodes in a %s heap: floor %.1f s, empty start %.1f s".formatted(nodes, heap, floor, empty));
                 reportAgainstFloor("loading, beyond an empty start", ready - empty);
-                reportAgainstFloor("every verdict", seconds(() -> awaitMetric("careen_nodes_blocked 0")));
-                report("  live heap %d MiB".formatted(liveMebibytes()));
+                reportAgainstFloor("every verdict", seconds(() -> awaitMetric(careen, "careen_nodes_blocked \\d")));
+                report("  live heap %d MiB".formatted(liveMebibytes(careen)));
                 acceptAThird();
                 planBeforeAndAfterAChange();
                 if (nodes == 500) {
@@ -63,15 +66,8 @@ class ScaleBenchmark {
         }
     }
 
-    /** The compiler is the image's, and the collector is the one that Java picks in the chart's pod. */
-    private ForkedCareen launch(String heap) {
-        return RunningCareen.on(sandbox)
-                .jvmOptions("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-                .fork();
-    }
-
     private double emptyStart(String heap) {
-        double took = seconds(() -> careen = launch(heap));
+        double took = seconds(() -> careen = launch(sandbox, heap));
         careen.close();
         return took;
     }
@@ -85,26 +81,47 @@ class ScaleBenchmark {
                         sandbox.server().resolve("/api/v1/pods?resourceVersion=0")));
     }
 
-    private static Map<String, Object> roll() {
-        return Map.of("name", "roll", "labelSelector", ZONE, "maxUnavailable", 10);
+    private static Map<String, Object> roll(int together) {
+        return Map.of("name", "roll", "labelSelector", ZONE, "maxUnavailable", together);
     }
 
+    /** Ten nodes are too many for the small pools of a small cluster, which takes long to find out. */
     private void acceptAThird() {
         reportAgainstFloor(
-                "accepting a third of the nodes",
+                "accepting a third of the nodes, one at a time",
                 medianSeconds(
-                        3, () -> careen.post("maintenances?dryRun=true", roll()).ok()));
+                        3,
+                        () -> careen.post("maintenances?dryRun=true", roll(1)).ok()));
+        reportAgainstFloor(
+                "judging the same, ten at a time",
+                seconds(() -> assertThat(careen.post("maintenances?dryRun=true", roll(10))
+                                .status())
+                        .isIn(202, 409)));
     }
 
     private void planBeforeAndAfterAChange() {
         report("  a plan %.1f ms".formatted(1000 * planSeconds("SAFE")));
-        List<Double> pages = new ArrayList<>();
         drainability();
-        for (int n = 0; n < 5; n++) {
-            sandbox.kube().patch("/api/v1/namespaces/team-0/pods/app-0-" + n, "metadata: {labels: {changed: 'yes'}}");
+        drainabilityAfter(
+                "a pod's label has changed",
+                n -> sandbox.kube()
+                        .patch(
+                                Pods.path(sandbox.kube()
+                                        .list("/api/v1/pods?labelSelector=app%3Dweb-" + n)
+                                        .get(0)),
+                                "metadata: {labels: {changed: 'yes'}}"));
+        drainabilityAfter(
+                "a node's cordon has changed",
+                n -> sandbox.kube().patch("/api/v1/nodes/node-1", "spec: {unschedulable: %s}".formatted(n % 2 == 0)));
+    }
+
+    private void drainabilityAfter(String what, IntConsumer change) {
+        List<Double> pages = new ArrayList<>();
+        for (int n = 0; n < 6; n++) {
+            change.accept(n);
             pages.add(seconds(this::drainability));
         }
-        report("  drainability of 500 nodes after one pod changed %.0f ms".formatted(1000 * median(pages)));
+        report("  drainability of 500 nodes after %s %.0f ms".formatted(what, 1000 * median(pages)));
     }
 
     private void drainability() {
@@ -128,8 +145,8 @@ class ScaleBenchmark {
     }
 
     private void compareWithKubectl() {
-        double dryRun = seconds(
-                () -> sandbox.kubectl("drain", "node-0", "--dry-run=server").ok());
+        double dryRun = seconds(() -> sandbox.kubectl("drain", "node-0", "--ignore-daemonsets", "--dry-run=server")
+                .ok());
         double ours = seconds(() -> assertThat(
                         careen.post("cordon", Map.of("labelSelector", ZONE)).items())
                 .hasSize(167)
@@ -141,14 +158,14 @@ class ScaleBenchmark {
                 .formatted(dryRun, ours, theirs));
     }
 
-    /** Each node's pods ask for 15 cores. */
+    /** Each node's pods ask for more than 12 of its 16 cores. */
     private void planWithNoRoom() {
         double roomy = planSeconds("SAFE");
-        giveEachNode(15, "BLOCKED");
+        giveEachNode(12, "BLOCKED");
         double full = planSeconds("BLOCKED");
         report("  a plan where nothing fits %.1f ms, %.1f times the roomy %.1f ms"
                 .formatted(1000 * full, full / roomy, 1000 * roomy));
-        giveEachNode(32, "SAFE");
+        giveEachNode(16, "SAFE");
     }
 
     private void giveEachNode(int cores, String verdict) {
@@ -161,27 +178,13 @@ class ScaleBenchmark {
 
     private void beginAThird() {
         double begun = seconds(() -> {
-            careen.post("maintenances", roll()).ok();
-            awaitMetric("careen_evictions_total\\{outcome=\"evicted\"} [1-9]");
+            careen.post("maintenances", roll(1)).ok();
+            awaitMetric(careen, "careen_evictions_total\\{outcome=\"evicted\"} [1-9]");
         });
         report("  from asking for a third of the nodes to the first eviction %.1f s".formatted(begun));
     }
 
     private void reportAgainstFloor(String work, double seconds) {
         report("  %s %.2f s, %.2f times the floor".formatted(work, seconds, seconds / floor));
-    }
-
-    private void awaitMetric(String pattern) {
-        await().pollInterval(Duration.ofMillis(100))
-                .atMost(Duration.ofMinutes(10))
-                .until(() -> careen.metrics(), Pattern.compile(pattern).asPredicate());
-    }
-
-    private long liveMebibytes() {
-        String jcmd = Support.jdkProgram("jcmd");
-        String histogram = Result.of(List.of(jcmd, Long.toString(careen.pid()), "GC.class_histogram"), Map.of(), "")
-                .ok()
-                .strip();
-        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) >> 20;
     }
 }

@@ -11,8 +11,12 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodStatus;
 import dev.careen.kube.model.pod.PriorityClass;
+import dev.careen.kube.model.storage.CsiNode;
+import dev.careen.kube.model.storage.PersistentVolume;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.quota.model.ResourceQuota;
+import dev.careen.sandbox.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -20,6 +24,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A seeded cluster with most of what a plan reads, and the changes that such a cluster sees. */
 public final class RandomCluster {
@@ -27,26 +32,38 @@ public final class RandomCluster {
     private static final String TERM =
             "spec: {affinity: {%s: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: %s}}, topologyKey: %s}]}}}";
     private static final String SPREAD =
-            "spec: {topologySpreadConstraints: [{maxSkew: %d, topologyKey: %s, labelSelector: {matchLabels: {app: %s}}}]}";
+            "spec: {topologySpreadConstraints: [{maxSkew: %d, topologyKey: %s, nodeTaintsPolicy: %s, labelSelector: {matchLabels: {app: %s}}}]}";
+    private static final String PORT =
+            "spec: {containers: [{name: main, ports: [{hostPort: %d}], resources: {requests: {cpu: 100m}}}]}";
+    private static final String DISK =
+            "{metadata: {name: %s}, spec: {csi: {driver: disk}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: In, values: [%s]}]}]}}}}";
+    private static final String PREFERRED =
+            "spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 9, podAffinityTerm: {labelSelector: {matchLabels: {app: %s}}, topologyKey: %s}}]}}}";
     private static final int APPS = 8;
+    private static final int POOLS = 2;
 
     public final TestCluster sketch = new TestCluster();
 
     private final Random dice;
     private final int nodes;
     private final int plainShare;
+
+    /** Whether each workload keeps to one pool. */
+    private final boolean pooled;
+
     private int serial;
 
     public RandomCluster(int seed) {
         this.dice = new Random(seed * 15_485_863L);
         this.nodes = 6 + dice.nextInt(15);
-        this.plainShare = pick(50, 80, 100);
+        this.plainShare = pick(30, 50, 80, 100);
+        this.pooled = seed % 3 == 0;
         int cores = pick(2, 4, 16);
         for (int i = 0; i < nodes; i++) {
             sketch.node(
                     Character.toString('a' + i),
-                    "{metadata: {labels: {%s: z%d}}, status: {allocatable: {cpu: %s, pods: 30}}}"
-                            .formatted(Node.ZONE, i % 3, dice.nextInt(5) == 0 ? pick(2, 64) : cores));
+                    "{metadata: {labels: {%s: z%d, pool: p%d}}, status: {allocatable: {cpu: %s, pods: 30}}}"
+                            .formatted(Node.ZONE, i % 3, i % POOLS, dice.nextInt(5) == 0 ? pick(2, 64) : cores));
         }
         sketch.add(MetadataKinds.SECRETS, "key").put(PriorityClass.KIND, "{metadata: {name: high}, value: 9}");
         IntStream.range(0, APPS).forEach(app -> deploy("app" + app));
@@ -102,6 +119,21 @@ public final class RandomCluster {
                 "a node changes",
                 () -> sketch.node(
                         String.valueOf(anyNode()), "spec: {unschedulable: %s}".formatted(dice.nextBoolean())));
+        changes.put("a node is replaced or joins", this::changeNode);
+        changes.put("another node is replaced or joins", this::changeNode);
+        changes.put(
+                "a node that joined goes",
+                () -> sketch.remove(Node.KIND, Character.toString('a' + nodes + dice.nextInt(2))));
+        changes.put(
+                "an attach limit changes",
+                () -> sketch.put(
+                        CsiNode.KIND,
+                        "{metadata: {name: %s}, spec: {drivers: [{name: disk, allocatable: {count: %d}}]}}"
+                                .formatted(anyNode(), pick(0, 1, 9))));
+        changes.put(
+                "a volume moves",
+                () -> sketch.put(
+                        PersistentVolume.KIND, DISK.formatted("data-" + app + "-0", Node.ZONE, pick("z0", "z9"))));
         changes.put(
                 "admission answers",
                 () -> sketch.answering(
@@ -123,21 +155,39 @@ public final class RandomCluster {
                 "{}",
                 TERM.formatted("podAntiAffinity", pick(app, anyApp()), Node.HOSTNAME),
                 "spec: {volumes: [{name: key, secret: {secretName: key}}]}",
-                "spec: {priorityClassName: high, priority: 9}");
+                pooled ? PREFERRED.formatted(anyApp(), Node.ZONE) : "spec: {priorityClassName: high, priority: 9}");
         String special = pick(
                 TERM.formatted("podAntiAffinity", pick(app, anyApp()), Node.ZONE),
                 TERM.formatted("podAffinity", anyApp(), Node.ZONE),
-                SPREAD.formatted(pick(1, 2), pick(Node.ZONE, Node.ZONE, Node.HOSTNAME), app),
+                SPREAD.formatted(pick(1, 2), pick(Node.ZONE, Node.ZONE, Node.HOSTNAME), pick("Ignore", "Honor"), app),
+                SPREAD.formatted(1, Node.ZONE, pick("Ignore", "Honor"), app),
+                PORT.formatted(pick(80, 80, 443)),
                 "spec: {volumes: [{name: data, emptyDir: {}}]}",
                 "spec: {tolerations: [{operator: Exists}]}",
                 PlanRows.note("karpenter.sh/do-not-disrupt", "true"));
         String requests = cpu(pick("100m", "300m", "1"));
+        if (pooled) {
+            int pool = dice.nextInt(POOLS);
+            requests = Json.merge(Json.object(requests), "spec: {nodeSelector: {pool: p%d}}".formatted(pool))
+                    .toString();
+            on = on.chars()
+                    .mapToObj(node ->
+                            Character.toString('a' + ((node - 'a') / POOLS * POOLS + pool) % (nodes / POOLS * POOLS)))
+                    .collect(joining());
+        }
         if (dice.nextInt(100) < plainShare) {
             sketch.deployment(app, on, requests, plain);
         } else if (dice.nextBoolean()) {
             sketch.deployment(app, on, requests, special);
+        } else if (dice.nextBoolean()) {
+            sketch.workload(
+                    pick(List.of(Workload.STATEFUL_SETS, Workload.JOBS, Workload.DAEMON_SETS)),
+                    app,
+                    on,
+                    "{}",
+                    requests);
         } else {
-            sketch.workload(pick(List.of(Workload.STATEFUL_SETS, Workload.JOBS)), app, on, "{}", requests);
+            deployWithDisks(app, on, requests, pick("{}", SPREAD.formatted(1, Node.ZONE, "Ignore", app)));
         }
         if (dice.nextBoolean()) {
             sketch.service(app);
@@ -145,6 +195,53 @@ public final class RandomCluster {
         if (dice.nextInt(3) == 0) {
             budget(app);
         }
+    }
+
+    /** Each member has a volume in its node's zone. */
+    private void deployWithDisks(String app, String on, String... template) {
+        sketch.workload(
+                Workload.STATEFUL_SETS, app, on, "spec: {volumeClaimTemplates: [{metadata: {name: data}}]}", template);
+        for (int i = 0; i < on.length(); i++) {
+            String claim = "data-" + app + "-" + i;
+            Pod member =
+                    sketch.cluster().of(Pod.KIND).find("shop", app + "-" + i).orElseThrow();
+            sketch.put(PersistentVolume.KIND, DISK.formatted(claim, Node.ZONE, "z" + (on.charAt(i) - 'a') % 3))
+                    .add(
+                            PersistentVolumeClaim.KIND,
+                            claim,
+                            "spec: {volumeName: %s, accessModes: [ReadWriteOnce]}".formatted(claim))
+                    .with(
+                            Pod.KIND,
+                            new Pod(
+                                    member.meta(),
+                                    member.node(),
+                                    member.spec()
+                                            .with(member.spec()
+                                                    .storage()
+                                                    .withClaimTemplates(List.of("data"), member.name())),
+                                    member.status(),
+                                    null,
+                                    false));
+        }
+    }
+
+    /** Puts a node of the usual kind, but for one thing, in the place of one or beside them. */
+    private void changeNode() {
+        int number = dice.nextInt(nodes + 2);
+        ObjectNode node =
+                Json.object("{metadata: {labels: {%s: z%d, pool: p%d}}, status: {allocatable: {cpu: 16, pods: 30}}}"
+                        .formatted(Node.ZONE, number % 3, number % POOLS));
+        Json.merge(
+                node,
+                pick(
+                        "{}",
+                        "spec: {unschedulable: true}",
+                        "spec: {taints: [{key: broken, effect: NoSchedule}]}",
+                        "metadata: {labels: {%s: z%d}}".formatted(Node.ZONE, dice.nextInt(4)),
+                        "metadata: {labels: {node-role.kubernetes.io/control-plane: ''}}",
+                        "status: {allocatable: {cpu: 1}}",
+                        "status: {conditions: [{type: Ready, status: 'False'}]}"));
+        sketch.node(Character.toString('a' + number), node.toString());
     }
 
     private void budget(String app) {

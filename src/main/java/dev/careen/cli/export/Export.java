@@ -36,9 +36,12 @@ public record Export(Snapshot cluster, Instant time, List<String> doubts, String
         files.read(paths);
         List<String> doubts = new ArrayList<>(files.doubts());
         Snapshot cluster = Snapshot.NOTHING;
-        for (Kind<?> kind : Stream.concat(kinds.stream(), extensions.stream().filter(objects::mentions))
-                .toList()) {
-            cluster = cluster.with(objects.table(kind));
+        List<Table<?>> tables =
+                Stream.concat(kinds.stream(), extensions.stream().filter(objects::mentions)).toList().parallelStream()
+                        .<Table<?>>map(objects::table)
+                        .toList();
+        for (Table<?> table : tables) {
+            cluster = cluster.with(table);
         }
         objects.manifests().refuseAny(cluster);
         doubts.addAll(objects.doubts());

@@ -26,6 +26,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record ExportedObject(Kind<?> kind, KubeObject object, long version, JsonNode rest, boolean selected, boolean guessed) {
 
+    /** {@link #of} changes the object, its metadata and its status, and nothing within those. */
+    static final int DEPTH_CHANGED = 2;
+
     /** Changes the tree. Throws whatever the decoder does, or an exception that names a field of the wrong type. */
     static ExportedObject of(
             Kind<?> kind, ListDecoder<? extends KubeObject> decoder, ObjectNode json, Map<JsonNode, String> spellings) {

@@ -21,6 +21,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -207,7 +208,7 @@ final class ExportedObjects {
             withoutStatus.add(kind.resource().kind() + " " + meta.key());
         }
         if (exported.selected()) {
-            objects.computeIfAbsent(kind, any -> new HashMap<>()).merge(meta.key(), exported, this::later);
+            objects.computeIfAbsent(kind, any -> new LinkedHashMap<>()).merge(meta.key(), exported, this::later);
         }
         if (kind == Namespace.KIND || !meta.namespace().isEmpty()) {
             namespaces.add(kind == Namespace.KIND ? meta.name() : meta.namespace());
@@ -250,7 +251,7 @@ final class ExportedObjects {
 
     /** Pods count as known wherever any are, and {@link Contradictions} looks for those that are missing. */
     <T extends KubeObject> Table<T> table(Kind<T> kind) {
-        Coverage covered = coverageOf(kind);
+        Coverage covered = coverage.getOrDefault(kind, new Coverage());
         if (covered.isNowhere()) {
             return Table.unknown(kind, whyUnknown.getOrDefault(Export.idOf(kind.resource()), "the export holds none"));
         }

@@ -4,6 +4,7 @@ import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ListDecoder;
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import dev.careen.util.Threads;
 import dev.careen.util.yaml.Document;
 import dev.careen.util.yaml.Documents;
@@ -34,7 +35,7 @@ import tools.jackson.databind.node.POJONode;
  * its place in the document as an {@link ExportedObject}. An item that cannot be decoded stays as it is, to be reported.
  */
 final class StreamedJson {
-    private static final int BATCH = 256;
+
     private static final JsonMapper MAPPER = Documents.mapper(Integer.MAX_VALUE);
 
     private final KindNames kinds;
@@ -49,7 +50,7 @@ final class StreamedJson {
                 threads,
                 0,
                 TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(threads),
+                new ArrayBlockingQueue<>(3 * threads),
                 Threads.named("decode"),
                 new ThreadPoolExecutor.CallerRunsPolicy());
     }
@@ -87,9 +88,12 @@ final class StreamedJson {
         String itemKind = Json.text(list, "kind").replaceFirst("List$", "");
         List<CompletableFuture<List<JsonNode>>> batches = new ArrayList<>();
         for (parser.nextToken(); parser.currentToken() != JsonToken.END_ARRAY; ) {
-            List<JsonNode> batch = new ArrayList<>(BATCH);
-            for (; batch.size() < BATCH && parser.currentToken() != JsonToken.END_ARRAY; parser.nextToken()) {
-                batch.add(parser.readValueAsTree());
+            List<JsonNode> batch = new ArrayList<>(SharedTrees.ITEMS);
+            var trees = new SharedTrees();
+            for (;
+                    batch.size() < SharedTrees.ITEMS && parser.currentToken() != JsonToken.END_ARRAY;
+                    parser.nextToken()) {
+                batch.add(trees.read(parser, ExportedObject.DEPTH_CHANGED));
             }
             batches.add(CompletableFuture.supplyAsync(() -> decoded(batch, listVersion, itemKind), decoders));
         }
@@ -105,7 +109,8 @@ final class StreamedJson {
             Kind<?> kind = kinds.find(KindNames.idOf(apiVersion, Json.text(item, "kind", itemKind)))
                     .orElse(null);
             if (kind == null || apiVersion.isEmpty() || !ExportedObject.isAddressed(kind, item)) {
-                return item;
+                // It may be a list in turn, whose items are changed as they are read and so must share nothing.
+                return item.has("items") ? item.deepCopy() : item;
             }
             try {
                 return new POJONode(ExportedObject.of(

@@ -82,7 +82,7 @@ public final class CheckCommand implements Callable<Integer> {
                             reading.completed(
                                     answer.check().findings(),
                                     List.of(node),
-                                    !answer.moves().isEmpty(),
+                                    !answer.batch().moves().isEmpty(),
                                     options.accept()));
                 });
         List<NodeCheck> checks = found.stream()

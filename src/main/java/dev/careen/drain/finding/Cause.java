@@ -6,12 +6,14 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.careen.kube.meta.Ref;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Findings that have one cause, however many nodes or batches show it. */
-public record Cause(List<Finding> findings) {
+public record Cause(List<Finding> findings, List<String> nodes) {
 
     /** Worst first: by severity, then by code, and within a code by the number of nodes. */
     public static List<Cause> among(Collection<Finding> findings) {
@@ -22,11 +24,17 @@ public record Cause(List<Finding> findings) {
                         LinkedHashMap::new,
                         Collectors.toList()));
         return alike.values().stream()
-                .map(Cause::new)
+                .map(Cause::of)
                 .sorted(comparing(Cause::severity)
                         .thenComparing(Cause::code)
                         .thenComparing(cause -> -cause.nodes().size()))
                 .toList();
+    }
+
+    private static Cause of(List<Finding> findings) {
+        Set<String> nodes = new LinkedHashSet<>();
+        findings.forEach(finding -> nodes.addAll(finding.nodes()));
+        return new Cause(findings, List.copyOf(nodes));
     }
 
     /**
@@ -49,12 +57,5 @@ public record Cause(List<Finding> findings) {
 
     public String remedy() {
         return findings.get(0).remedy();
-    }
-
-    public List<String> nodes() {
-        return findings.stream()
-                .flatMap(finding -> finding.nodes().stream())
-                .distinct()
-                .toList();
     }
 }

@@ -137,6 +137,9 @@ public record Finding(
 
     private static Finding folded(List<Finding> alike) {
         Finding first = alike.get(0);
+        if (alike.size() == 1) {
+            return first;
+        }
         List<String> pods =
                 alike.stream().flatMap(each -> each.pods.stream()).distinct().toList();
         List<String> nodes =

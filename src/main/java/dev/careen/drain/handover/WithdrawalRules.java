@@ -16,6 +16,7 @@ import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +33,10 @@ public final class WithdrawalRules {
 
     /** The Services that select the pod, or did before it was withdrawn. */
     public static List<Service> servicesOf(Pod pod, Snapshot cluster) {
-        return PodsByLabel.servicesOver(cluster, pod.namespace(), DrainContext.labelsOf(pod)).stream()
-                .filter(service -> !service.type().equals("ExternalName"))
-                .toList();
+        List<Service> services =
+                new ArrayList<>(PodsByLabel.servicesOver(cluster, pod.namespace(), DrainContext.labelsOf(pod)));
+        services.removeIf(service -> service.type().equals("ExternalName"));
+        return services;
     }
 
     public static boolean isPossible(Pod pod, Snapshot cluster) {

@@ -7,6 +7,7 @@ import dev.careen.drain.rules.DrainContext;
 import dev.careen.drain.rules.ReplacementWaits;
 import dev.careen.drain.rules.Replicas;
 import dev.careen.kube.model.pod.Pod;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -21,6 +22,7 @@ final class TurnOrder {
     private final DrainContext context;
     private final Predicate<Pod> waitsForOthers;
     private final List<WorkloadBaseline> withTurn;
+    private final IdentityHashMap<WorkloadBaseline, Boolean> moving = new IdentityHashMap<>();
 
     /** A pod that itself {@code waitsForOthers} to leave does not keep its turn, since both would then wait for ever. */
     TurnOrder(DrainContext context, Stream<PreDrainState> ownNodes, Predicate<Pod> waitsForOthers) {
@@ -34,6 +36,9 @@ final class TurnOrder {
 
     /** Why the pod must wait, in words that follow its name. */
     Optional<String> holds(Optional<Replicas> workload) {
+        if (withTurn.isEmpty()) {
+            return Optional.empty();
+        }
         String owner = workload.map(replicas -> replicas.owner().uid()).orElse("");
         int turn = withTurn.stream()
                 .filter(each -> each.owner().uid().equals(owner))
@@ -41,7 +46,8 @@ final class TurnOrder {
                 .findFirst()
                 .orElse(0);
         return withTurn.stream()
-                .filter(earlier -> (turn == 0 || earlier.turn() < turn) && isMoving(earlier))
+                .filter(earlier ->
+                        (turn == 0 || earlier.turn() < turn) && moving.computeIfAbsent(earlier, this::isMoving))
                 .findFirst()
                 .map(earlier -> "waits, because room is tight and "
                         + earlier.replicas(context.cluster()).ref() + " must find its places first.");

@@ -56,7 +56,7 @@ final class WebhookOrder {
 
     /** A pod waits for a webhook that went down during the drain, unless the caller accepted that it stays down. */
     Optional<PodDecision> downFor(Pod pod, PreDrainState before) {
-        if (accepted.covers(FindingCode.WEBHOOK_DOWN, pod)) {
+        if ((down.isEmpty() && losingBackends.isEmpty()) || accepted.covers(FindingCode.WEBHOOK_DOWN, pod)) {
             return Optional.empty();
         }
         Stream<Webhook> goingDown = losingBackends.entrySet().stream()

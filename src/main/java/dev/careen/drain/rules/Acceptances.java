@@ -2,6 +2,7 @@ package dev.careen.drain.rules;
 
 import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
+import dev.careen.drain.finding.Severity;
 import dev.careen.drain.spec.DrainOptions;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.Marks;
@@ -19,6 +20,9 @@ public record Acceptances(DrainOptions options, Snapshot cluster) {
     private static final Pattern SEPARATOR = Pattern.compile("\\W+");
 
     public Finding apply(Finding finding) {
+        if (finding.severity() == Severity.INFO) {
+            return finding;
+        }
         boolean accepted = options.accept().contains(finding.code())
                 || (!finding.pods().isEmpty()
                         && finding.pods().stream()

@@ -10,6 +10,7 @@ import dev.careen.kube.model.service.Service;
 import dev.careen.kube.snapshot.Endpoints;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,11 +36,11 @@ public record Outage(Ref service, List<Pod> backends) {
     public static List<Outage> among(Collection<Pod> pods, DrainContext context, Predicate<Pod> lost) {
         Snapshot cluster = context.cluster();
         Set<String> services = new LinkedHashSet<>();
-        pods.stream()
-                .map(Pod::node)
-                .distinct()
-                .flatMap(node -> cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_NODE, node).stream())
-                .forEach(slice -> services.add(slice.service()));
+        for (String node : pods.stream().map(Pod::node).distinct().toList()) {
+            for (EndpointSlice slice : cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_NODE, node)) {
+                services.add(slice.service());
+            }
+        }
         // Slices do not follow the pods that an earlier batch of a simulation has moved.
         for (Pod pod : pods) {
             for (Service service : PodsByLabel.servicesOver(
@@ -47,10 +48,14 @@ public record Outage(Ref service, List<Pod> backends) {
                 services.add(service.meta().key());
             }
         }
-        return services.stream()
-                .flatMap(key -> cluster.of(Service.KIND).find(key).stream())
-                .flatMap(service -> of(service.ref(), context, lost).stream())
-                .toList();
+        List<Outage> outages = new ArrayList<>();
+        for (String key : services) {
+            Optional<Service> service = cluster.of(Service.KIND).find(key);
+            if (service.isPresent()) {
+                of(service.get().ref(), context, lost).ifPresent(outages::add);
+            }
+        }
+        return outages;
     }
 
     public static Optional<Outage> of(Ref service, DrainContext context) {
@@ -59,8 +64,8 @@ public record Outage(Ref service, List<Pod> backends) {
 
     private static Optional<Outage> of(Ref service, DrainContext context, Predicate<Pod> lost) {
         Map<String, Pod> found = new LinkedHashMap<>();
-        boolean allLost = Endpoints.eachReadyOf(context.cluster(), service.namespace(), service.name(), any -> true)
-                .allMatch(endpoint -> {
+        boolean allLost = Endpoints.whileReadyOf(
+                context.cluster(), service.namespace(), service.name(), any -> true, endpoint -> {
                     Optional<Pod> backend = context.cluster()
                             .of(Pod.KIND)
                             .find(service.namespace(), endpoint.pod())

@@ -1,12 +1,15 @@
 package dev.careen.drain.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -26,42 +29,48 @@ public record Replicas(
         Snapshot cluster) {
 
     public static Optional<Replicas> of(Pod pod, Snapshot cluster) {
-        return pod.owner().map(owner -> {
-            OwnerReference above = workload(pod.namespace(), owner, cluster)
-                    .filter(set -> set.resource().equals(Workload.REPLICA_SETS.resource()))
-                    .map(set -> set.meta().controller())
-                    .orElse(owner);
-            return of(pod.namespace(), above, cluster);
-        });
+        OwnerReference owner = pod.owner().orElse(null);
+        if (owner == null) {
+            return Optional.empty();
+        }
+        Workload set = owner.is(Workload.REPLICA_SETS.resource())
+                ? workload(pod.namespace(), owner, cluster).orElse(null)
+                : null;
+        return Optional.of(of(
+                pod.namespace(),
+                set == null ? owner : requireNonNullElse(set.meta().controller(), owner),
+                cluster));
     }
 
     public static Replicas of(String namespace, OwnerReference owner, Snapshot cluster) {
-        Collection<Workload> sets = cluster.of(Workload.REPLICA_SETS).by(Workload.BY_OWNER, owner.uid());
-        Optional<Workload> workload = workload(namespace, owner, cluster);
-        OptionalInt wanted;
-        if (workload.isPresent() || isGone(namespace, owner, cluster)) {
-            wanted = OptionalInt.of(workload.map(Workload::wanted).orElse(0));
-        } else {
-            wanted = sets.stream().mapToInt(Workload::wanted).reduce(Integer::sum);
+        List<String> podOwners = new ArrayList<>(List.of(owner.uid()));
+        int wantedBySets = 0;
+        for (Workload set : cluster.of(Workload.REPLICA_SETS).by(Workload.BY_OWNER, owner.uid())) {
+            podOwners.add(set.meta().uid());
+            wantedBySets += set.wanted();
         }
-        List<String> podOwners = Stream.concat(
-                        Stream.of(owner.uid()),
-                        sets.stream().map(set -> set.meta().uid()))
-                .toList();
+        Workload workload = workload(namespace, owner, cluster).orElse(null);
+        OptionalInt wanted;
+        if (workload != null || isGone(namespace, owner, cluster)) {
+            wanted = OptionalInt.of(workload == null ? 0 : workload.wanted());
+        } else {
+            wanted = podOwners.size() > 1 ? OptionalInt.of(wantedBySets) : OptionalInt.empty();
+        }
         return new Replicas(
                 namespace,
                 owner,
                 wanted,
-                workload.map(Workload::minReadySeconds).orElse(0),
-                podOwners,
+                workload == null ? 0 : workload.minReadySeconds(),
+                List.copyOf(podOwners),
                 cluster);
     }
 
     /** The built-in workload that is this owner, if it can be seen. */
     public static Optional<Workload> workload(String namespace, OwnerReference owner, Snapshot cluster) {
-        return Workload.kindOf(owner)
-                .flatMap(kind -> cluster.of(kind).find(namespace, owner.name()))
-                .filter(found -> found.meta().uid().equals(owner.uid()));
+        Kind<Workload> kind = Workload.kindOf(owner).orElse(null);
+        Optional<Workload> named =
+                kind == null ? Optional.empty() : cluster.of(kind).find(namespace, owner.name());
+        return named.isPresent() && named.get().meta().uid().equals(owner.uid()) ? named : Optional.empty();
     }
 
     public static Optional<Workload> ownerOf(Pod pod, Snapshot cluster) {

@@ -1,19 +1,24 @@
 package dev.careen.drain.scheduler;
 
+import dev.careen.drain.rules.Replacement;
+import dev.careen.drain.scheduler.filter.SuitableNodes;
+import dev.careen.drain.scheduler.filter.VolumeFilters;
 import dev.careen.drain.scheduler.resources.ResourceRequests;
 import dev.careen.kube.meta.selector.Requirement;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.pod.HostPort;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodAffinityTerm;
 import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.kube.model.pod.TopologySpreadConstraint;
+import dev.careen.kube.snapshot.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +28,9 @@ public final class Arrivals {
     /** The arrivals of one shape. */
     static final class Group {
         final Pod model;
+        final ResourceRequests requests;
+        final int volumes;
+        private final SuitableNodes suitable;
         /** The groups that cannot share a node with it, itself perhaps among them. */
         final Set<Group> rivals = new HashSet<>();
 
@@ -30,18 +38,30 @@ public final class Arrivals {
         /** Whether another arrival could close more than a node to it, such as a zone. */
         private boolean unbounded;
 
-        /** Whether its own pods change which domains its spread allows. */
-        private boolean spreadsWithItself;
+        /** Whether its spread counts its own pods. */
+        private boolean countsItself;
 
-        private Group(Pod model) {
+        /** Whether one of them names its node, which then need not suit it. */
+        private boolean pinned;
+
+        private Group(Pod model, Table<Node> nodes) {
             this.model = model;
+            this.requests = ResourceRequests.of(model);
+            this.volumes = VolumeFilters.mostAttachedFor(model);
+            this.suitable = SuitableNodes.of(model, nodes);
+        }
+
+        int size() {
+            return size;
         }
 
         boolean countsInItsSpread() {
-            Map<String, String> labels = model.meta().labels();
-            return model.spec().placement().spread().stream()
-                    .anyMatch(spread -> !spread.pods().requirements().isEmpty()
-                            && spread.pods().matches(labels));
+            return countsItself;
+        }
+
+        /** Whether each other arrival can close at most one node to it. */
+        boolean isBounded() {
+            return !unbounded;
         }
 
         /** False only for a single pod and its own group. */
@@ -50,26 +70,29 @@ public final class Arrivals {
         }
     }
 
-    private final Map<Shape, Group> groups = new HashMap<>();
-    private final Map<String, Map<String, List<Group>>> byLabel = new HashMap<>();
+    private final Map<Shape, Group> groups = new LinkedHashMap<>();
+    /** By the values of their labels, whatever the key. */
+    private final Map<String, List<Group>> byLabel = new HashMap<>();
+
     private final int size;
     private final boolean alike;
-    private final Load load;
-    private int withClaimsOrPorts;
+    private final Map<SuitableNodes, Load> loads = new HashMap<>();
+    private final Map<Integer, List<Group>> byPort = new HashMap<>();
 
-    public Arrivals(List<Pod> pods) {
-        this.size = pods.size();
-        boolean same = pods.isEmpty() || !pods.get(0).spec().placement().dependsOnPods();
-        for (Pod pod : pods) {
-            Group group = groups.computeIfAbsent(Shape.of(pod), any -> new Group(pod));
+    public Arrivals(List<Replacement> arriving, Table<Node> nodes) {
+        this.size = arriving.size();
+        boolean same =
+                arriving.isEmpty() || !arriving.get(0).pod().spec().placement().dependsOnPods();
+        for (Replacement next : arriving) {
+            Pod pod = next.pod();
+            Group group = groups.computeIfAbsent(Shape.of(pod), any -> new Group(pod, nodes));
             if (group.size++ == 0) {
-                same = same && pod.spec().equals(pods.get(0).spec());
+                same = same && pod.spec().equals(arriving.get(0).pod().spec());
                 add(group);
             }
-            withClaimsOrPorts += hasClaimsOrPorts(pod) ? 1 : 0;
+            group.pinned |= !next.pinnedTo().isEmpty();
         }
         this.alike = same;
-        this.load = Load.of(pods.stream().map(ResourceRequests::of).toList());
         groups.values().forEach(this::findRivals);
     }
 
@@ -88,45 +111,39 @@ public final class Arrivals {
         return groups.get(Shape.of(pod));
     }
 
-    /** How many of them could each close a whole node to this pod. Empty if one could close more, such as a zone. */
-    private OptionalInt rivalsOf(Pod pod) {
-        Group group = groupOf(pod);
-        if (group == null || group.unbounded) {
-            return OptionalInt.empty();
-        }
-        int rivals = hasClaimsOrPorts(pod) ? withClaimsOrPorts - 1 : 0;
-        for (Group rival : group.rivals) {
-            rivals += rival.equals(group) ? rival.size - 1 : rival.size;
-        }
-        return OptionalInt.of(rivals);
-    }
-
-    /** Null if no list of nodes can show that the pod fits. */
+    /** Null if no list of nodes can show that the pod fits, as when its own replicas change what its spread allows. */
     @Nullable
     RoomProof proofFor(Pod pod) {
         Group group = groupOf(pod);
-        return group == null || group.spreadsWithItself ? null : proofWithinDomain(pod);
+        return group == null || group.unbounded || (group.countsItself && group.size > 1)
+                ? null
+                : proofWithinDomain(group);
     }
 
-    /** The same for the nodes of one domain of its spread, supposing that the spread allows that domain. */
-    @Nullable
-    RoomProof proofWithinDomain(Pod pod) {
-        OptionalInt rivals = rivalsOf(pod);
-        return rivals.isEmpty() ? null : new RoomProof(ResourceRequests.of(pod), load, rivals.getAsInt());
+    /** For a group that is bounded, and the nodes of one domain of its spread, supposing that the spread allows that domain. */
+    RoomProof proofWithinDomain(Group group) {
+        int rivals = 0;
+        for (Group rival : group.rivals) {
+            rivals += rival.equals(group) ? rival.size - 1 : rival.size;
+        }
+        return new RoomProof(group, loads.computeIfAbsent(group.suitable, this::loadOn), rivals);
     }
 
-    private static boolean hasClaimsOrPorts(Pod pod) {
-        return !pod.claims().isEmpty() || !pod.spec().placement().hostPorts().isEmpty();
+    /** The pods of another pool take no room from this one. */
+    private Load loadOn(SuitableNodes nodes) {
+        List<Group> competing = new ArrayList<>(groups.values());
+        competing.removeIf(group -> !group.pinned && !group.suitable.equals(nodes) && !group.suitable.overlap(nodes));
+        return Load.of(competing);
     }
 
     private void add(Group group) {
+        for (HostPort port : group.model.spec().placement().hostPorts()) {
+            byPort.computeIfAbsent(port.port(), any -> new ArrayList<>()).add(group);
+        }
 
-        group.model
-                .meta()
-                .labels()
-                .forEach((key, value) -> byLabel.computeIfAbsent(key, any -> new HashMap<>())
-                        .computeIfAbsent(value, any -> new ArrayList<>())
-                        .add(group));
+        for (String value : group.model.meta().labels().values()) {
+            byLabel.computeIfAbsent(value, any -> new ArrayList<>()).add(group);
+        }
     }
 
     private void findRivals(Group group) {
@@ -141,13 +158,22 @@ public final class Arrivals {
                 }
             }
         }
+        for (HostPort port : rules.hostPorts()) {
+            for (Group other : byPort.getOrDefault(port.port(), List.of())) {
+                if (port.clashesWithAny(other.model.spec().placement().hostPorts())) {
+                    group.rivals.add(other);
+                }
+            }
+        }
         for (PodAffinityTerm term : rules.affinity()) {
             group.unbounded |= !selectedBy(term.pods()).isEmpty();
         }
         for (TopologySpreadConstraint spread : rules.spread()) {
-            for (Group other : selectedBy(spread.pods())) {
+            Selector peers = spread.podsFor(group.model.meta().labels());
+            for (Group other : selectedBy(peers)) {
                 group.unbounded |= !other.equals(group);
-                group.spreadsWithItself |= other.equals(group) && group.size > 1;
+                group.countsItself |=
+                        other.equals(group) && !peers.requirements().isEmpty();
             }
         }
     }
@@ -159,7 +185,7 @@ public final class Arrivals {
             found.addAll(groups.values());
         } else {
             for (String value : needed.values()) {
-                found.addAll(byLabel.getOrDefault(needed.key(), Map.of()).getOrDefault(value, List.of()));
+                found.addAll(byLabel.getOrDefault(value, List.of()));
             }
         }
         found.removeIf(group -> !selector.matches(group.model.meta().labels()));

@@ -5,31 +5,48 @@ import dev.careen.drain.scheduler.resources.ResourceRequests;
 import java.util.List;
 
 /**
- * What the arrivals of a batch ask for. A pod's weight is its largest share of any one resource that they ask for in all.
+ * What some arrivals ask for. A pod's weight is its largest share of any one resource that they ask for in all.
  * Pods that use up some share of a resource therefore weigh at least that share, whichever resource it is.
  */
-record Load(int pods, ResourceRequests largest, double cpu, double memory, double slots, double weight) {
-    /** A node's usual number of slots. Against the batch's own number, every small pod would weigh as much as an average one. */
+record Load(
+        int pods, ResourceRequests largest, int mostVolumes, double cpu, double memory, double slots, double weight) {
+
+    /**
+     * Slots and attached volumes are weighed against what nodes usually offer: 110 each, of which about a quarter is used.
+     * Against the batch's own number, every small pod would weigh as much as an average one.
+     */
     private static final int USUAL_SLOTS = 110;
+
+    private static final int SLOTS_PER_POD = 4;
 
     /** Keeps rounding from proving what only just fails. */
     private static final double MARGIN = 1.000_001;
 
-    static Load of(List<ResourceRequests> requests) {
+    static Load of(List<Arrivals.Group> groups) {
+        int pods = 0;
         double cpu = 1;
         double memory = 1;
+        int mostVolumes = 1;
         ResourceRequests largest = ResourceRequests.NONE;
-        for (ResourceRequests each : requests) {
-            cpu += (double) each.cpu();
-            memory += (double) each.memory();
-            largest = largest.max(each);
+        for (Arrivals.Group each : groups) {
+            pods += each.size();
+            cpu += (double) each.requests.cpu() * each.size();
+            memory += (double) each.requests.memory() * each.size();
+            largest = largest.max(each.requests);
+            mostVolumes = Math.max(mostVolumes, each.volumes);
         }
-        double slots = Math.max(requests.size(), USUAL_SLOTS);
+        double slots = Math.max(SLOTS_PER_POD * pods, USUAL_SLOTS);
         double weight = 0;
-        for (ResourceRequests each : requests) {
-            weight += Math.max(Math.max(each.cpu() / cpu, each.memory() / memory), 1 / slots);
+        for (Arrivals.Group each : groups) {
+            double share = Math.max(each.requests.cpu() / cpu, each.requests.memory() / memory);
+            weight += each.size() * Math.max(share, Math.max(1, each.volumes) / slots);
         }
-        return new Load(requests.size(), largest, cpu, memory, slots, weight * MARGIN);
+        return new Load(pods, largest, mostVolumes, cpu, memory, slots, weight * MARGIN);
+    }
+
+    /** The least weight of arrivals that would leave a node which takes the wanted volumes now with too few to spare. */
+    double weightToAttach(int spare, int wanted) {
+        return Math.max(1.0, (double) spare - wanted + 1) / slots;
     }
 
     /** The least weight of arrivals that would leave the node without room for this. Other resources are not weighed. */

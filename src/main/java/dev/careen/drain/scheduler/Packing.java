@@ -2,7 +2,6 @@ package dev.careen.drain.scheduler;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
-import static java.util.stream.Collectors.toSet;
 
 import dev.careen.drain.rules.Replacement;
 import dev.careen.drain.scheduler.resources.ResourceRequests;
@@ -12,19 +11,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /**
  * All the replacements of one batch, placed together once the old pods are gone.
  *
  * @param results by the old pod's key
  * @param after the cluster once they have landed
- * @param orderDependent the pods that fit in one order of arrival and not in another
  */
-public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set<String> orderDependent) {
+public record Packing(Map<String, SchedulingResult> results, Snapshot after) {
     private static final Comparator<Replacement> BY_PRIORITY =
             comparingInt(next -> -next.pod().spec().priority());
     private static final Comparator<Replacement> LARGEST_FIRST = comparingLong(
@@ -34,26 +33,36 @@ public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set
 
     public static final Comparator<Replacement> MOST_IMPORTANT_FIRST = BY_PRIORITY.thenComparing(LARGEST_FIRST);
 
-    /** Nobody controls the order in which replacements reach the scheduler, so a tight fit is tried both ways. */
-    public static Packing of(List<Replacement> replacements, Snapshot emptied, Scheduler scheduler) {
+    /** With more pods than this, the two orders are tried side by side. */
+    private static final int MANY = 1000;
+
+    /**
+     * Nobody controls the order in which replacements reach the scheduler. So if the largest first leaves some without a
+     * place, the smallest first is tried too, and the better outcome counts.
+     */
+    public static Packing of(List<Replacement> replacements, Snapshot emptied, Supplier<Scheduler> schedulers) {
         List<Replacement> order = new ArrayList<>(replacements);
         order.sort(MOST_IMPORTANT_FIRST);
-        Packing first = inOrder(order, emptied, scheduler);
-        if (order.size() < 2
-                || first.results.values().stream().allMatch(scheduled -> scheduled.choices() >= order.size())) {
+        List<Replacement> reversed = new ArrayList<>(order);
+        Collections.reverse(reversed);
+        reversed.sort(BY_PRIORITY);
+        var needless = new AtomicBoolean();
+        ForkJoinTask<Packing> other = ForkJoinTask.adapt(() -> inOrder(reversed, emptied, schedulers.get(), needless));
+        if (order.size() > MANY) {
+            other = other.fork();
+        }
+        Packing first = inOrder(order, emptied, schedulers.get(), needless);
+        if (order.size() < 2 || first.unplaced() == 0) {
+            needless.set(true);
             return first;
         }
-        Collections.reverse(order);
-        order.sort(BY_PRIORITY);
-        Packing second = inOrder(order, emptied, scheduler);
-        Packing better = second.unplaced().size() < first.unplaced().size() ? second : first;
-        Set<String> orderDependent = new HashSet<>(first.unplaced());
-        orderDependent.addAll(second.unplaced());
-        return new Packing(better.results, better.after, better.unplaced().isEmpty() ? orderDependent : Set.of());
+        Packing second = order.size() > MANY ? other.join() : other.invoke();
+        return second.unplaced() < first.unplaced() ? second : first;
     }
 
     /** A pod that finds no place tries again after the others, which it may have an affinity for. */
-    private static Packing inOrder(List<Replacement> order, Snapshot emptied, Scheduler scheduler) {
+    private static Packing inOrder(
+            List<Replacement> order, Snapshot emptied, Scheduler scheduler, AtomicBoolean needless) {
         Map<String, SchedulingResult> results = new HashMap<>();
         Snapshot state = emptied;
         List<Replacement> waiting = order;
@@ -62,6 +71,9 @@ public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set
             List<Replacement> unplaced = new ArrayList<>();
             var refused = new RefusedPods();
             for (Replacement next : waiting) {
+                if (needless.get()) {
+                    break;
+                }
                 Snapshot now = state;
                 SchedulingResult scheduled =
                         refused.refusalOf(next).orElseGet(() -> scheduler.place(next, order.size(), now));
@@ -75,7 +87,7 @@ public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set
             }
             waiting = unplaced;
         }
-        return new Packing(results, state, Set.of());
+        return new Packing(results, state);
     }
 
     private static Snapshot landed(Pod pod, SchedulingResult scheduled, Snapshot before) {
@@ -83,13 +95,12 @@ public record Packing(Map<String, SchedulingResult> results, Snapshot after, Set
         for (Pod victim : scheduled.victims()) {
             state = state.without(Pod.KIND, victim.meta().key());
         }
-        return state.with(Pod.KIND, pod.on(scheduled.node()));
+        return state.with(state.of(Pod.KIND).with(pod.on(scheduled.node())).compacted());
     }
 
-    private Set<String> unplaced() {
-        return results.entrySet().stream()
-                .filter(each -> each.getValue().node().isEmpty())
-                .map(Map.Entry::getKey)
-                .collect(toSet());
+    private long unplaced() {
+        return results.values().stream()
+                .filter(result -> result.node().isEmpty())
+                .count();
     }
 }

@@ -6,11 +6,26 @@ import dev.careen.kube.model.pod.PodSpec;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Remembers why pods found no node, so that their like need not search again until a pod lands that could help them. */
 final class RefusedPods {
     /** Replicas have equal specs, which need not be the same instance. */
-    private record Alike(Map<String, String> labels, PodSpec spec, String pinnedTo) {}
+    private record Alike(Map<String, String> labels, PodSpec spec, String pinnedTo) {
+        /** The labels tell nearly all apart, and hashing a spec reads all of it. */
+        @Override
+        public int hashCode() {
+            return labels.hashCode() + spec.storage().claimsByVolume().hashCode();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Alike alike
+                    && labels.equals(alike.labels)
+                    && spec.equals(alike.spec)
+                    && pinnedTo.equals(alike.pinnedTo);
+        }
+    }
 
     private final Map<String, Map<Alike, SchedulingResult>> byNamespace = new HashMap<>();
 
@@ -28,11 +43,8 @@ final class RefusedPods {
             if (neighbours != null) {
                 neighbours
                         .keySet()
-                        .removeIf(each -> each.spec()
-                                .placement()
-                                .podSelectors()
-                                .anyMatch(
-                                        selector -> selector.matches(pod.meta().labels())));
+                        .removeIf(each ->
+                                each.spec().placement().counts(pod.meta().labels()));
             }
         } else if (!pod.spec().placement().crossNamespace()) {
             byNamespace.computeIfAbsent(pod.namespace(), any -> new HashMap<>()).putIfAbsent(alike(next), result);

@@ -1,8 +1,9 @@
 package dev.careen.drain.scheduler;
 
+import dev.careen.drain.scheduler.filter.VolumeFilters;
 import dev.careen.drain.scheduler.resources.NodeResources;
-import dev.careen.drain.scheduler.resources.ResourceRequests;
 import dev.careen.kube.model.node.Node;
+import dev.careen.kube.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -18,31 +19,43 @@ final class RoomProof {
         private double needed;
 
         void add(double effort, int rivals) {
-            hardest.add(effort);
-            needed += hardest.size() > rivals ? hardest.remove() : 0;
+            if (rivals == 0) {
+                needed += effort;
+            } else {
+                hardest.add(effort);
+                needed += hardest.size() > rivals ? hardest.remove() : 0;
+            }
         }
     }
 
-    private final ResourceRequests wanted;
+    private final Arrivals.Group wanted;
     private final Load load;
     private final int rivals;
     private final Effort inPods = new Effort();
     private final Effort inWeight = new Effort();
     private final List<String> witnesses = new ArrayList<>();
 
-    RoomProof(ResourceRequests wanted, Load load, int rivals) {
+    RoomProof(Arrivals.Group wanted, Load load, int rivals) {
         this.wanted = wanted;
         this.load = load;
         this.rivals = rivals;
     }
 
     /** Counts a node that would take the pod now. It takes at least one other arrival to fill that. */
-    void add(Node node, NodeResources room) {
-        if (!holds()) {
-            witnesses.add(node.name());
-            inPods.add((double) Math.max(1, room.copiesOf(load.largest())), rivals);
-            inWeight.add(load.weightToFill(room, wanted), rivals);
+    void add(Node node, NodeResources room, Snapshot cluster) {
+        if (holds()) {
+            return;
         }
+        long pods = room.copiesOf(load.largest());
+        double weight = load.weightToFill(room, wanted.requests);
+        if (wanted.volumes > 0) {
+            int spare = VolumeFilters.spareAttachments(node, cluster);
+            pods = Math.min(pods, spare / load.mostVolumes());
+            weight = Math.min(weight, load.weightToAttach(spare, wanted.volumes));
+        }
+        witnesses.add(node.name());
+        inPods.add((double) Math.max(1, pods), rivals);
+        inWeight.add(weight, rivals);
     }
 
     boolean holds() {

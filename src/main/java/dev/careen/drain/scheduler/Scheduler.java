@@ -16,6 +16,7 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -35,6 +36,7 @@ public final class Scheduler {
     private final Selector autoscaled;
     private final NodeResourcesCache nodeResources;
     private final Shortage shortage;
+    private final IdentityHashMap<List<Node>, List<Node>> closed = new IdentityHashMap<>();
 
     /** {@code draining} nodes are taken as cordoned, and {@code queued} ones as a last resort. */
     public Scheduler(
@@ -81,7 +83,7 @@ public final class Scheduler {
         Table<Pod> pods = cluster.of(Pod.KIND);
         Predicate<List<Node>> enough = found -> {
             Node latest = found.get(found.size() - 1);
-            proof.add(latest, nodeResources.on(latest, pods));
+            proof.add(latest, nodeResources.on(latest, pods), cluster);
             return proof.holds() && found.size() >= FEWEST_CANDIDATES;
         };
         SchedulingResult result = place(
@@ -118,30 +120,48 @@ public final class Scheduler {
         }
         SuitableNodes suitable = SuitableNodes.of(pod, nodes);
         Filter reach = VolumeFilters.reach(pod, cluster);
-        Filter fits = Filter.all(reach, hasRoom(pod, cluster));
+        SuitableNodes.Sifted sifted =
+                suitable.sift(Filter.all(reach, PodTopologySpread.of(pod, cluster, this::isCordoned)));
+        Filter fits = Filter.all(sifted.rest(), besidePods(pod, cluster, nodeResources));
         Filter open = open(pod);
         boolean mayReturn = pod.spec().placement().tolerates(Taint.CORDON)
-                && suitable.all().stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
+                && sifted.nodes().stream().anyMatch(node -> draining.test(node) && fits.refusal(node) == null);
         var refusals = new Refusals(suitable);
-        List<Node> candidates = sample(pod, suitable.all(), Filter.all(open, fits), enough, scored, refusals);
+        List<Node> candidates = sample(pod, sifted.nodes(), Filter.all(open, fits), enough, scored, refusals);
         if (!candidates.isEmpty()) {
             return new SchedulingResult(
                     choose.apply(candidates).name(), List.of(), "", mayReturn, false, candidates.size());
         }
+        sifted.refused().forEach(alike -> refusals.add(alike, closedAmong(alike.nodes()), open));
         String why = refusals.explain();
         if (mayReturn) {
             return new SchedulingResult("", List.of(), why, true, false, 0);
         }
         Filter reachable = Filter.all(open, reach);
+        List<Node> within = PodTopologySpread.mayPreemptAPeer(pod, cluster) ? suitable.all() : sifted.nodes();
+        Table<Pod> pods = cluster.of(Pod.KIND);
         return Preemption.best(
                         pod,
-                        suitable.all().stream()
-                                .filter(node -> reachable.refusal(node) == null
-                                        && nodeResources.mayFitByPreemption(pod, node, cluster.of(Pod.KIND))),
+                        within.stream()
+                                .filter(node -> nodeResources.mayFitByPreemption(pod, node, pods)
+                                        && reachable.refusal(node) == null),
                         cluster,
                         state -> hasRoom(pod, state))
                 .map(choice -> new SchedulingResult(choice.node().name(), choice.victims(), why, false, false, 0))
                 .orElseGet(() -> new SchedulingResult("", List.of(), why, false, fitsFreshNode(pod, cluster), 0));
+    }
+
+    /** Those that may be closed to a pod. */
+    private List<Node> closedAmong(List<Node> alike) {
+        return closed.computeIfAbsent(
+                alike,
+                any -> alike.stream()
+                        .filter(node -> isCordoned(node) || !node.heldBy().isEmpty())
+                        .toList());
+    }
+
+    boolean isCordoned(Node node) {
+        return node.cordoned() || draining.test(node);
     }
 
     /** Whether the pod would fit on this one node, were it not cordoned. */
@@ -166,23 +186,28 @@ public final class Scheduler {
         return node -> draining.test(node) ? "are being drained" : NodeFilters.closure(pod, node);
     }
 
-    private static Filter suits(Pod pod, Snapshot cluster) {
+    /** The filters that no other pod has a say in. */
+    public static Filter suits(Pod pod, Snapshot cluster) {
         return Filter.all(NodeFilters.suitability(pod.spec().placement()), VolumeFilters.reach(pod, cluster));
     }
 
     /** The filters that depend on the other pods. */
     private Filter hasRoom(Pod pod, Snapshot cluster) {
-        return hasRoom(pod, cluster, draining.or(Node::cordoned), nodeResources);
+        return hasRoom(pod, cluster, this::isCordoned, nodeResources);
     }
 
     private static Filter hasRoom(
             Pod pod, Snapshot cluster, Predicate<Node> cordoned, NodeResourcesCache nodeResources) {
+        return Filter.all(PodTopologySpread.of(pod, cluster, cordoned), besidePods(pod, cluster, nodeResources));
+    }
+
+    /** The filters that depend on the other pods, but for the spread. */
+    static Filter besidePods(Pod pod, Snapshot cluster, NodeResourcesCache nodeResources) {
         Table<Pod> pods = cluster.of(Pod.KIND);
         return Filter.all(
                 NodeFilters.hostPorts(pod, pods),
                 NodeFilters.resources(pod, pods, nodeResources),
                 VolumeFilters.use(pod, cluster),
-                PodTopologySpread.of(pod, cluster, cordoned),
                 InterPodAffinity.of(pod, cluster));
     }
 
@@ -209,9 +234,14 @@ public final class Scheduler {
     }
 
     private boolean isLastResort(Pod pod, Node node) {
-        return queued.test(node)
-                || (!node.taints().isEmpty()
-                        && !node.taints().stream().allMatch(pod.spec().placement()::tolerates));
+        for (Taint taint : node.taints()) {
+            // The node suits the pod, so it tolerates the taints that forbid it.
+            if ((!taint.forbidsScheduling() || taint.key().equals(Taint.CORDON.key()))
+                    && !pod.spec().placement().tolerates(taint)) {
+                return true;
+            }
+        }
+        return queued.test(node);
     }
 
     private Node emptiest(Pod pod, List<Node> candidates, Snapshot cluster) {

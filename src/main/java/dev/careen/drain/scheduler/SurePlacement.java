@@ -3,12 +3,18 @@ package dev.careen.drain.scheduler;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
+import dev.careen.drain.scheduler.filter.Filter;
 import dev.careen.drain.scheduler.filter.PodTopologySpread;
+import dev.careen.drain.scheduler.filter.VolumeFilters;
 import dev.careen.drain.scheduler.resources.NodeResources;
 import dev.careen.drain.scheduler.resources.ResourceRequests;
+import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.node.Taint;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
+import dev.careen.kube.model.pod.TopologySpreadConstraint;
+import dev.careen.kube.model.workload.Workload;
+import dev.careen.kube.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,25 +27,30 @@ import java.util.Optional;
  * always allows its emptiest domain, so a pod with one is sure to fit if it is sure to find room in each domain.
  */
 public final class SurePlacement {
-    /** A spread over more domains than this is left to a trial, which need not search each of them. */
-    private static final int MOST_DOMAINS = 16;
-
     /** A node, with the arrivals that it has been given. */
     private static final class Landing {
         private final List<Arrivals.Group> groups = new ArrayList<>();
         private ResourceRequests taken = ResourceRequests.NONE;
+        private int volumes;
 
-        void add(Arrivals.Group group, ResourceRequests requests) {
+        void add(Arrivals.Group group) {
             groups.add(group);
-            taken = taken.plus(requests);
+            taken = taken.plus(group.requests);
+            volumes += group.volumes;
+        }
+
+        /** For a node that would take the group's pods without these arrivals. Room is not considered. */
+        boolean stillTakes(Arrivals.Group group, Node node, Snapshot cluster) {
+            return Collections.disjoint(group.rivals, groups)
+                    && (volumes == 0
+                            || group.volumes == 0
+                            || volumes + group.volumes <= VolumeFilters.spareAttachments(node, cluster));
         }
     }
 
-    private record Choice(Vacancies.Vacancy vacancy, Landing landing) {}
-
     /** The nodes of one domain among which the pods of a group are sure to find a place. */
     private static final class Domain {
-        private final List<Choice> choices = new ArrayList<>();
+        private final List<Vacancies.Vacancy> choices = new ArrayList<>();
         private int peers;
         private int next;
     }
@@ -60,13 +71,12 @@ public final class SurePlacement {
     }
 
     public boolean isSure(Pod pod) {
-        return options.computeIfAbsent(groupOf(pod), group -> prove(group.model))
-                .isPresent();
+        return options.computeIfAbsent(groupOf(pod), this::prove).isPresent();
     }
 
     /** Counts an arrival that was placed in another way. */
     public void note(Pod pod, String node) {
-        landingOn(node).add(groupOf(pod), ResourceRequests.of(pod));
+        landingOn(node).add(groupOf(pod));
     }
 
     /** Gives a pod that {@link #isSure} the emptiest of the next few nodes that still take it, in its emptiest domain. */
@@ -74,51 +84,74 @@ public final class SurePlacement {
         Arrivals.Group group = groupOf(pod);
         Options all = requireNonNull(options.get(group)).orElseThrow();
         Domain among = Collections.min(all.domains(), comparingInt(domain -> domain.peers));
-        ResourceRequests requests = ResourceRequests.of(pod);
-        Choice best = null;
+        ResourceRequests requests = group.requests;
+        Vacancies.Vacancy best = null;
         double least = Double.MAX_VALUE;
         for (int i = 0, seen = 0; i < among.choices.size() && seen < Scheduler.FEWEST_CANDIDATES; i++) {
-            Choice choice = among.choices.get(among.next++ % among.choices.size());
-            NodeResources room = choice.vacancy().room().with(choice.landing().taken);
+            Vacancies.Vacancy choice = among.choices.get(among.next++ % among.choices.size());
+            Landing landing = landings.get(choice.node().name());
+            NodeResources room = landing == null ? choice.room() : choice.room().with(landing.taken);
             if (room.lacking(requests) == null
-                    && (group.rivals.isEmpty() || Collections.disjoint(group.rivals, choice.landing().groups))) {
-                boolean lastResort = choice.vacancy().lastResort();
-                double fullness = room.fullnessWith(requests) + (lastResort ? Float.MAX_EXPONENT : 0);
-                seen += lastResort ? 0 : 1;
+                    && (landing == null || landing.stillTakes(group, choice.node(), vacancies.cluster()))) {
+                double fullness = room.fullnessWith(requests) + (choice.lastResort() ? Float.MAX_EXPONENT : 0);
+                seen += choice.lastResort() ? 0 : 1;
                 if (fullness < least) {
                     least = fullness;
                     best = choice;
                 }
             }
         }
-        requireNonNull(best).landing().add(group, requests);
+        String node = requireNonNull(best).node().name();
+        landingOn(node).add(group);
         among.peers += group.countsInItsSpread() ? 1 : 0;
-        return new SchedulingResult(
-                best.vacancy().node().name(), List.of(), "", false, false, all.choices(), all.witnesses());
+        return new SchedulingResult(node, List.of(), "", false, false, all.choices(), all.witnesses());
     }
 
-    private Optional<Options> prove(Pod pod) {
-        if (!isSimple(pod) || arrivals.proofWithinDomain(pod) == null || scheduler.fitsNowhere(pod)) {
+    private Optional<Options> prove(Arrivals.Group group) {
+        Pod pod = group.model;
+        // Where no node has room, that is found out once for all pods that ask for the same.
+        if (!isSimple(pod) || !group.isBounded() || (!vacancies.hasSearchedFor(pod) && scheduler.fitsNowhere(pod))) {
             return Optional.empty();
         }
-        Map<String, Integer> peers = pod.spec().placement().spread().isEmpty()
-                ? Map.of("", 0)
-                : PodTopologySpread.peersOnceDrained(pod, vacancies.cluster(), scheduler::isDraining, MOST_DOMAINS);
         List<Domain> domains = new ArrayList<>();
         List<String> witnesses = new ArrayList<>();
         int choices = 0;
-        for (Map.Entry<String, Integer> each : peers.entrySet()) {
-            RoomProof proof = requireNonNull(arrivals.proofWithinDomain(pod));
-            Domain domain = search(vacancies.searchFor(pod, each.getKey()), proof);
+        for (Vacancies.InDomain each : hasSettledSpread(pod) ? whereSpreadAllows(pod) : vacancies.searchesFor(pod)) {
+            RoomProof proof = arrivals.proofWithinDomain(group);
+            Domain domain = search(each.search(), proof);
             if (!proof.holds()) {
                 return Optional.empty();
             }
-            domain.peers = each.getValue();
+            for (Node peer : each.peers()) {
+                domain.peers += scheduler.isDraining(peer) ? 0 : 1;
+            }
             domains.add(domain);
             witnesses.addAll(proof.witnesses());
             choices += domain.choices.size();
         }
         return domains.isEmpty() ? Optional.empty() : Optional.of(new Options(domains, witnesses, choices));
+    }
+
+    /**
+     * A StatefulSet's member arrives only once its old pod is gone. If no other peer moves, the domains that its spread
+     * allows are known, and room in one of them is enough. Its volume seldom reaches more than one.
+     */
+    private boolean hasSettledSpread(Pod pod) {
+        List<TopologySpreadConstraint> spread = pod.spec().placement().spread();
+        return !spread.isEmpty()
+                && pod.owner()
+                        .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
+                        .isPresent()
+                && arrivals.proofFor(pod) != null
+                && PodTopologySpread.peersOf(spread.get(0), pod, vacancies.cluster()).stream()
+                        .allMatch(peer -> !scheduler.isDraining(peer.node())
+                                || peer.pod().name().equals(pod.name()));
+    }
+
+    private List<Vacancies.InDomain> whereSpreadAllows(Pod member) {
+        Snapshot without = vacancies.cluster().without(Pod.KIND, member.meta().key());
+        Filter spread = PodTopologySpread.of(member, without, scheduler::isCordoned);
+        return List.of(new Vacancies.InDomain(vacancies.searchAmong(member, spread), List.of()));
     }
 
     private Domain search(Vacancies.Search search, RoomProof proof) {
@@ -129,22 +162,25 @@ public final class SurePlacement {
                 break;
             }
             if (!scheduler.isDraining(vacancy.node())) {
-                proof.add(vacancy.node(), vacancy.room());
-                domain.choices.add(new Choice(vacancy, landingOn(vacancy.node().name())));
+                proof.add(vacancy.node(), vacancy.room(), vacancies.cluster());
+                domain.choices.add(vacancy);
             }
         }
         return domain;
     }
 
     /** Whether only the pods on a node itself, and at most one spread, can close that node to the pod. */
-    private static boolean isSimple(Pod pod) {
+    private boolean isSimple(Pod pod) {
         SchedulingConstraints rules = pod.spec().placement();
         return rules.avoidsOnlyByNode()
                 && rules.affinity().isEmpty()
                 && rules.spread().size() <= 1
-                && rules.hostPorts().isEmpty()
-                && pod.claims().isEmpty()
-                && !rules.tolerates(Taint.CORDON);
+                && pod.spec().storage().ephemeral().isEmpty()
+                && !rules.tolerates(Taint.CORDON)
+                && (pod.claims().isEmpty()
+                        || pod.claims().stream()
+                                .noneMatch(claim ->
+                                        VolumeFilters.isForOnePod(pod.namespace(), claim, vacancies.cluster())));
     }
 
     private Arrivals.Group groupOf(Pod pod) {

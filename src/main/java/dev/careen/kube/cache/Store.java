@@ -93,7 +93,7 @@ final class Store<T extends KubeObject> {
     }
 
     private void set(Table<T> next) {
-        table = next;
-        publish.accept(next);
+        table = next.compacted();
+        publish.accept(table);
     }
 }

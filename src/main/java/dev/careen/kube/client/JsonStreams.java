@@ -2,6 +2,7 @@ package dev.careen.kube.client;
 
 import dev.careen.kube.meta.ListDecoder;
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -21,8 +22,10 @@ final class JsonStreams {
             parser.nextToken();
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
-                    while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        each.accept(decoder.decode(item(parser, decoder)));
+                    var trees = new SharedTrees();
+                    for (int count = 1; parser.nextToken() == JsonToken.START_OBJECT; count++) {
+                        each.accept(decoder.decode(item(parser, decoder, trees)));
+                        trees = count % SharedTrees.ITEMS == 0 ? new SharedTrees() : trees;
                     }
                 } else if (field.equals("metadata")) {
                     metadata = Json.MAPPER.readTree(parser);
@@ -37,23 +40,23 @@ final class JsonStreams {
         return metadata;
     }
 
-    private static JsonNode item(JsonParser parser, ListDecoder<?> decoder) {
+    private static JsonNode item(JsonParser parser, ListDecoder<?> decoder, SharedTrees trees) {
         ObjectNode item = Json.object();
         for (String field = parser.nextName(); field != null; field = parser.nextName()) {
             boolean isMetadata = parser.nextToken() == JsonToken.START_OBJECT && field.equals("metadata");
-            item.set(field, isMetadata ? metadata(parser, decoder) : parser.readValueAsTree());
+            item.set(field, isMetadata ? metadata(parser, decoder, trees) : trees.read(parser, 1));
         }
         return item;
     }
 
-    private static JsonNode metadata(JsonParser parser, ListDecoder<?> decoder) {
+    private static JsonNode metadata(JsonParser parser, ListDecoder<?> decoder, SharedTrees trees) {
         ObjectNode metadata = Json.object();
         for (String field = parser.nextName(); field != null; field = parser.nextName()) {
             parser.nextToken();
             if (field.equals("managedFields") && !decoder.needsManagedFields(metadata)) {
                 parser.skipChildren();
             } else {
-                metadata.set(field, parser.readValueAsTree());
+                metadata.set(field, trees.read(parser, 0));
             }
         }
         return metadata;

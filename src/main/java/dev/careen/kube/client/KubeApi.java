@@ -114,8 +114,9 @@ public final class KubeApi {
         return list(address, false, each);
     }
 
+    /** Each object is a copy, since those of a list share their equal parts and the caller may change it. */
     public String list(Address address, boolean metadataOnly, Consumer<JsonNode> each) {
-        return list(address, "", metadataOnly, json -> json, each);
+        return list(address, "", metadataOnly, JsonNode::deepCopy, each);
     }
 
     public <T extends KubeObject> String list(Kind<T> kind, Consumer<T> each) {

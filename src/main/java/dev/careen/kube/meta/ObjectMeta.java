@@ -3,6 +3,7 @@ package dev.careen.kube.meta;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -52,12 +53,7 @@ public record ObjectMeta(
     /** Reads the metadata of a whole object. */
     public static ObjectMeta from(JsonNode object) {
         JsonNode json = object.path("metadata");
-        Map<String, String> annotations = new HashMap<>();
-        json.path("annotations").forEachEntry((key, value) -> {
-            if (KEPT_ANNOTATIONS.stream().anyMatch(key::startsWith)) {
-                annotations.put(key, Json.text(value));
-            }
-        });
+        OwnerReference controller = OwnerReference.controllerIn(json.path("ownerReferences"));
         String namespace = Json.text(json, "namespace").intern();
         String name = Json.text(json, "name");
         return new ObjectMeta(
@@ -66,10 +62,10 @@ public record ObjectMeta(
                 Json.text(json, "uid"),
                 version(Json.text(json, "resourceVersion")),
                 json.path("generation").longValue(0),
-                Interned.once(Json.stringMap(json.path("labels"))),
-                annotations.isEmpty() ? Map.of() : Interned.once(Map.copyOf(annotations)),
-                OwnerReference.controllerIn(json.path("ownerReferences")),
-                OwnerReference.anyIn(json.path("ownerReferences")),
+                labelsIn(json),
+                SharedTrees.once(json.path("annotations"), ObjectMeta::keptAmong),
+                controller,
+                controller != null ? controller : OwnerReference.anyIn(json.path("ownerReferences")),
                 Json.strings(json.path("finalizers")),
                 requireNonNullElse(Json.time(json, "creationTimestamp"), Instant.EPOCH),
                 Json.time(json, "deletionTimestamp"),
@@ -77,10 +73,25 @@ public record ObjectMeta(
                 key(namespace, name));
     }
 
+    /** Reads {@code labels} out of an object's or a template's metadata. */
+    public static Map<String, String> labelsIn(JsonNode metadata) {
+        return SharedTrees.once(metadata.path("labels"), labels -> Interned.once(Json.stringMap(labels)));
+    }
+
+    private static Map<String, String> keptAmong(JsonNode annotations) {
+        Map<String, String> kept = new HashMap<>();
+        for (Map.Entry<String, JsonNode> annotation : annotations.properties()) {
+            if (KEPT_ANNOTATIONS.stream().anyMatch(annotation.getKey()::startsWith)) {
+                kept.put(annotation.getKey(), Json.text(annotation.getValue()));
+            }
+        }
+        return kept.isEmpty() ? Map.of() : Interned.once(Map.copyOf(kept));
+    }
+
     /** The versions of one resource are integers that only grow. Where an aggregated API has others, they read as 0. */
     public static long version(String resourceVersion) {
         try {
-            return Long.parseLong(resourceVersion);
+            return resourceVersion.isEmpty() ? 0 : Long.parseLong(resourceVersion);
         } catch (NumberFormatException opaque) {
             return 0;
         }

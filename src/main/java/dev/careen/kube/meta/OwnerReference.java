@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,17 +21,16 @@ public record OwnerReference(String apiVersion, String kind, String name, String
     public static @Nullable OwnerReference controllerIn(JsonNode references) {
         for (JsonNode reference : references) {
             if (Json.flag(reference, "controller")) {
-                return from(reference);
+                return SharedTrees.once(reference, OwnerReference::from);
             }
         }
         return null;
     }
 
-    /** The controller, or else the first custom resource, or else the first. */
+    /** The first custom resource, or else the first. */
     static @Nullable OwnerReference anyIn(JsonNode references) {
-        OwnerReference controller = controllerIn(references);
-        if (controller != null || references.isEmpty()) {
-            return controller;
+        if (references.isEmpty()) {
+            return null;
         }
         List<OwnerReference> all = Json.list(references, OwnerReference::from);
         return all.stream().filter(OwnerReference::isCustom).findFirst().orElse(all.get(0));

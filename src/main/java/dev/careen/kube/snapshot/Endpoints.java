@@ -7,10 +7,11 @@ import dev.careen.kube.model.service.EndpointSlice;
 import dev.careen.kube.model.service.EndpointSlice.Endpoint;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Traces a Service to the pods and nodes that serve it. */
 public final class Endpoints {
@@ -42,27 +43,41 @@ public final class Endpoints {
     /** The same, of only some of the Service's slices. */
     public static List<Endpoint> readyOf(
             Snapshot cluster, String namespace, String service, Predicate<EndpointSlice> among) {
-        return eachReadyOf(cluster, namespace, service, among).distinct().toList();
+        Set<Endpoint> ready = new LinkedHashSet<>();
+        whileReadyOf(cluster, namespace, service, among, endpoint -> {
+            ready.add(endpoint);
+            return true;
+        });
+        return List.copyOf(ready);
     }
 
-    /** For a caller that may stop at the first. An endpoint comes once for each slice that lists it. */
-    public static Stream<Endpoint> eachReadyOf(
-            Snapshot cluster, String namespace, String service, Predicate<EndpointSlice> among) {
+    /**
+     * Hands the same endpoints to {@code goOn}, once for each slice that lists them, until that says no. Returns whether it
+     * never did.
+     */
+    public static boolean whileReadyOf(
+            Snapshot cluster,
+            String namespace,
+            String service,
+            Predicate<EndpointSlice> among,
+            Predicate<Endpoint> goOn) {
+        String key = ObjectMeta.key(namespace, service);
         Table<Pod> pods = cluster.of(Pod.KIND);
         boolean unreadyToo = cluster.of(Service.KIND)
-                .find(namespace, service)
+                .find(key)
                 .filter(Service::publishesUnready)
                 .isPresent();
-        return cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_SERVICE, ObjectMeta.key(namespace, service)).stream()
-                .filter(among)
-                .flatMap(slice -> slice.ready().stream())
-                .flatMap(endpoint -> pods.find(namespace, endpoint.pod())
-                        .map(pod -> pod.isReady()
-                                        || (unreadyToo
-                                                && pod.isActive()
-                                                && !pod.node().isEmpty())
-                                ? Stream.of(new Endpoint(pod.name(), pod.node(), ""))
-                                : Stream.<Endpoint>empty())
-                        .orElseGet(() -> Stream.of(endpoint)));
+        for (EndpointSlice slice : cluster.of(EndpointSlice.KIND).by(EndpointSlice.BY_SERVICE, key)) {
+            for (Endpoint listed : among.test(slice) ? slice.ready() : List.<Endpoint>of()) {
+                Pod pod = pods.find(namespace, listed.pod()).orElse(null);
+                boolean serves = pod == null
+                        || pod.isReady()
+                        || (unreadyToo && pod.isActive() && !pod.node().isEmpty());
+                if (serves && !goOn.test(pod == null ? listed : new Endpoint(pod.name(), pod.node(), ""))) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 }

@@ -2,6 +2,8 @@ package dev.careen.kube.snapshot;
 
 import static java.util.Comparator.comparing;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.selector.LabelKeys;
@@ -14,19 +16,35 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.stream.Stream;
 
 /** Finds pods by selector, and selectors by pod, without a look at every pod of a namespace. */
 public final class PodsByLabel {
     private static final Comparator<KubeObject> BY_NAME = comparing(KubeObject::name);
 
+    private record Selecting(String namespace, List<Service> services) {}
+
+    /** Replicas share one instance of their labels, and a plan asks about each replica several times. */
+    private static final Table.Derivation<Service, Cache<Map<String, String>, Selecting>> SERVICES_BY_LABELS =
+            services -> Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
     private PodsByLabel() {}
 
     public static Stream<Pod> selected(Table<Pod> pods, String namespace, Selector selector) {
-        return pods.groupsUnder(PodLabelIndexes.ALIKE, namespace).stream()
-                .filter(alike ->
-                        selector.matches(alike.firstEntry().getValue().meta().labels()))
-                .flatMap(alike -> alike.values().stream());
+        return listSelected(pods, namespace, selector).stream();
+    }
+
+    public static List<Pod> listSelected(Table<Pod> pods, String namespace, Selector selector) {
+        List<Pod> found = new ArrayList<>();
+        for (String tag : LabelKeys.of(namespace, selector)) {
+            for (NavigableMap<String, Pod> alike : pods.groupsTagged(PodLabelIndexes.ALIKE, tag)) {
+                if (selector.matches(alike.firstEntry().getValue().meta().labels())) {
+                    found.addAll(alike.values());
+                }
+            }
+        }
+        return found;
     }
 
     /** Every running pod whose anti-affinity selects this one, and perhaps others. */
@@ -57,13 +75,20 @@ public final class PodsByLabel {
 
     /** The Services that select a pod with these labels, by name. */
     public static List<Service> servicesOver(Snapshot cluster, String namespace, Map<String, String> labels) {
-        if (cluster.of(Service.KIND).size() == 0) {
+        Table<Service> services = cluster.of(Service.KIND);
+        if (services.size() == 0) {
             return List.of();
         }
-        List<Service> found = filedFor(cluster.of(Service.KIND), Service.BY_LABEL, namespace, labels);
-        found.removeIf(service -> !service.selector().matches(labels));
-        found.sort(BY_NAME);
-        return found;
+        Cache<Map<String, String>, Selecting> known = services.derived(SERVICES_BY_LABELS);
+        Selecting selecting = known.getIfPresent(labels);
+        if (selecting == null || !selecting.namespace().equals(namespace)) {
+            List<Service> found = filedFor(services, Service.BY_LABEL, namespace, labels);
+            found.removeIf(service -> !service.selector().matches(labels));
+            found.sort(BY_NAME);
+            selecting = new Selecting(namespace, List.copyOf(found));
+            known.put(labels, selecting);
+        }
+        return selecting.services();
     }
 
     private static <T extends KubeObject> List<T> filedFor(

@@ -1,21 +1,23 @@
 package dev.careen.kube.snapshot;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.Kind;
 import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -23,40 +25,69 @@ import org.pcollections.TreePMap;
  * all of the old one, so a snapshot costs nothing and a simulation can try changes out.
  */
 public final class Table<T extends KubeObject> {
-    /** For more new objects than this, the indexes are built side by side. */
+    /** For more objects than this, the indexes are built side by side. */
     private static final int MANY = 10_000;
 
     private final Kind<T> kind;
     private final TreePMap<String, T> objects;
-    private final List<TreePMap<String, TreePMap<String, T>>> indexes;
+    private final LayeredMap<T> byKey;
+    private final List<Groups<T>> indexes;
     private final String whyUnknown;
     private final Set<String> knownIn;
+    private final Step<T> step;
+    private final Map<Derivation<T, ?>, Object> derived = new ConcurrentHashMap<>();
+
+    /** Something that is worked out from a table alone. An instance must be a constant, since results are filed under it. */
+    public interface Derivation<T extends KubeObject, R> {
+        R from(Table<T> table);
+    }
+
+    /** The changes that made a table out of an earlier one. That one is only named, so that it does not stay in memory. */
+    private record Step<T>(@Nullable Object from, Object to, List<Change<T>> changes) {}
 
     private Table(
             Kind<T> kind,
             TreePMap<String, T> objects,
-            List<TreePMap<String, TreePMap<String, T>>> indexes,
+            LayeredMap<T> byKey,
+            List<Groups<T>> indexes,
             String whyUnknown,
-            Set<String> knownIn) {
+            Set<String> knownIn,
+            Step<T> step) {
+        this.step = step;
         this.kind = kind;
         this.objects = objects;
+        this.byKey = byKey;
         this.indexes = indexes;
         this.whyUnknown = whyUnknown;
         this.knownIn = knownIn;
     }
 
     public static <T extends KubeObject> Table<T> empty(Kind<T> kind) {
-        return unknown(kind, "");
+        return of(kind, List.of());
     }
 
     /** Of several objects with one key, it holds the last. */
     public static <T extends KubeObject> Table<T> of(Kind<T> kind, Collection<T> objects) {
-        return empty(kind).withAll(objects);
+        Map<String, T> byKey = new HashMap<>(2 * objects.size());
+        TreeMap<String, T> sorted = new TreeMap<>();
+        for (T object : objects) {
+            byKey.put(object.meta().key(), object);
+            sorted.put(object.meta().key(), object);
+        }
+        List<T> all = List.copyOf(sorted.values());
+        Stream<Index<T>> indexes = all.size() > MANY ? kind.indexes().parallelStream() : kind.indexes().stream();
+        return new Table<>(
+                kind,
+                TreePMap.fromSortedMap(sorted),
+                LayeredMap.of(byKey),
+                indexes.map(index -> Groups.of(index, all)).toList(),
+                "",
+                Set.of(),
+                new Step<>(null, new Object(), List.of()));
     }
 
     public static <T extends KubeObject> Table<T> unknown(Kind<T> kind, String why) {
-        return new Table<>(
-                kind, TreePMap.empty(), Collections.nCopies(kind.indexes().size(), TreePMap.empty()), why, Set.of());
+        return empty(kind).knownOnlyIn(Set.of(), why);
     }
 
     public Kind<T> kind() {
@@ -65,7 +96,7 @@ public final class Table<T extends KubeObject> {
 
     /** The same objects, which are all that there are in these namespaces, and say nothing of the others. */
     public Table<T> knownOnlyIn(Set<String> namespaces, String whyNotElsewhere) {
-        return new Table<>(kind, objects, indexes, whyNotElsewhere, Set.copyOf(namespaces));
+        return new Table<>(kind, objects, byKey, indexes, whyNotElsewhere, Set.copyOf(namespaces), step);
     }
 
     /** The same objects, known wherever the other table is. */
@@ -97,7 +128,7 @@ public final class Table<T extends KubeObject> {
 
     /** By {@link ObjectMeta#key()}, which for a cluster-scoped object is its name. */
     public Optional<T> find(String key) {
-        return Optional.ofNullable(objects.get(key));
+        return Optional.ofNullable(byKey.get(key));
     }
 
     public Optional<T> find(String namespace, String name) {
@@ -105,17 +136,10 @@ public final class Table<T extends KubeObject> {
     }
 
     public Collection<T> in(String namespace) {
-        return under(namespace, objects);
-    }
-
-    /** The groups whose keys begin with the namespace and a slash. None is empty. */
-    public Collection<? extends NavigableMap<String, T>> groupsUnder(Index<T> index, String namespace) {
-        return under(namespace, groups(index));
-    }
-
-    private static <V> Collection<V> under(String namespace, TreePMap<String, V> byKey) {
         // '0' follows '/'.
-        return byKey.subMap(namespace + "/", namespace + "0").values();
+        return objects.isEmpty()
+                ? List.of()
+                : objects.subMap(namespace + "/", namespace + "0").values();
     }
 
     public Collection<T> by(Index<T> index, String key) {
@@ -124,81 +148,91 @@ public final class Table<T extends KubeObject> {
 
     /** The same instance for as long as none of its objects changes, so what is derived from it can be cached. */
     public Map<String, T> group(Index<T> index, String key) {
-        return groups(index).getOrDefault(key, TreePMap.empty());
+        return groups(index).get(key);
     }
 
+    /** The index's groups that have this tag. None is empty. */
+    public List<? extends NavigableMap<String, T>> groupsTagged(Index<T> index, String tag) {
+        return groups(index).tagged(tag);
+    }
+
+    /** In their order. */
     public Set<String> keys(Index<T> index) {
-        return groups(index).keySet();
+        return groups(index).keys();
     }
 
-    private TreePMap<String, TreePMap<String, T>> groups(Index<T> index) {
+    private Groups<T> groups(Index<T> index) {
         return indexes.get(kind.indexes().indexOf(index));
     }
 
-    public Table<T> with(T object) {
-        return withAll(List.of(object));
+    /** Worked out once for this table, unless several threads ask at the same time. */
+    @SuppressWarnings("unchecked") // A result is only ever stored under its own derivation.
+    public <R> R derived(Derivation<T, R> derivation) {
+        Object result = derived.get(derivation);
+        if (result == null) {
+            Object fresh = derivation.from(this);
+            result = requireNonNullElse(derived.putIfAbsent(derivation, fresh), fresh);
+        }
+        return (R) result;
     }
 
-    /** Quicker than one by one, because each group of an index is replaced once. */
-    public Table<T> withAll(Collection<T> more) {
-        TreeMap<String, T> added = new TreeMap<>();
-        more.forEach(object -> added.put(object.meta().key(), object));
-        return new Table<>(kind, plusAll(objects, added), reindexed(added.keySet(), added), whyUnknown, knownIn);
+    /** What has changed, if this table was made from the earlier one  in a single step. */
+    public Optional<List<Change<T>>> stepSince(Table<T> earlier) {
+        return earlier.step.to().equals(step.from()) ? Optional.of(step.changes()) : Optional.empty();
+    }
+
+    public Table<T> with(T object) {
+        return changed(Map.of(object.meta().key(), Optional.of(object)));
     }
 
     public Table<T> without(String key) {
-        return new Table<>(kind, objects.minus(key), reindexed(Set.of(key), Map.of()), whyUnknown, knownIn);
+        return changed(Map.of(key, Optional.empty()));
     }
 
-    private List<TreePMap<String, TreePMap<String, T>>> reindexed(Set<String> changed, Map<String, T> added) {
-        List<T> replaced = new ArrayList<>();
-        for (String key : changed) {
-            T previous = objects.get(key);
-            if (previous != null) {
-                replaced.add(previous);
-            }
-        }
-        if (added.size() > MANY) {
-            return IntStream.range(0, indexes.size())
-                    .parallel()
-                    .mapToObj(i -> regrouped(indexes.get(i), kind.indexes().get(i), replaced, added.values()))
-                    .toList();
-        }
-        List<TreePMap<String, TreePMap<String, T>>> all = new ArrayList<>(indexes.size());
-        for (int i = 0; i < indexes.size(); i++) {
-            all.add(regrouped(indexes.get(i), kind.indexes().get(i), replaced, added.values()));
-        }
-        return all;
+    /** Of several objects with one key, it takes the last. */
+    public Table<T> withAll(Collection<T> more) {
+        Map<String, Optional<T>> next = new HashMap<>();
+        more.forEach(object -> next.put(object.meta().key(), Optional.of(object)));
+        return changed(next);
     }
 
-    private TreePMap<String, TreePMap<String, T>> regrouped(
-            TreePMap<String, TreePMap<String, T>> before, Index<T> index, List<T> replaced, Collection<T> added) {
-        Map<String, TreeMap<String, T>> joining = new HashMap<>();
-        for (T object : added) {
-            for (String group : index.keysOf(object)) {
-                joining.computeIfAbsent(group, any -> new TreeMap<>())
-                        .put(object.meta().key(), object);
-            }
-        }
-        TreePMap<String, TreePMap<String, T>> groups = before;
-        for (T object : replaced) {
-            for (String group : index.keysOf(object)) {
-                TreeMap<String, T> newcomers = joining.get(group);
-                if (newcomers == null || !newcomers.containsKey(object.meta().key())) {
-                    var rest = groups.getOrDefault(group, TreePMap.empty())
-                            .minus(object.meta().key());
-                    groups = rest.isEmpty() ? groups.minus(group) : groups.plus(group, rest);
-                }
-            }
-        }
-        for (var group : joining.entrySet()) {
-            groups = groups.plus(
-                    group.getKey(), plusAll(groups.getOrDefault(group.getKey(), TreePMap.empty()), group.getValue()));
-        }
-        return groups;
+    public Table<T> withoutAll(Collection<T> gone) {
+        Map<String, Optional<T>> next = new HashMap<>();
+        gone.forEach(object -> next.put(object.meta().key(), Optional.empty()));
+        return changed(next);
     }
 
-    private static <V> TreePMap<String, V> plusAll(TreePMap<String, V> before, SortedMap<String, V> more) {
-        return before.isEmpty() ? TreePMap.fromSortedMap(more) : before.plusAll(more);
+    /**
+     * An equal table that stays quick to read and holds on to few replaced objects. Whoever makes a long series of changes
+     * calls this after each. Now and then it copies the table, so a change that is only tried out goes without it.
+     */
+    public Table<T> compacted() {
+        List<Groups<T>> compacted = new ArrayList<>(indexes);
+        compacted.replaceAll(Groups::compacted);
+        return new Table<>(kind, objects, byKey.compacted(), compacted, whyUnknown, knownIn, step);
+    }
+
+    /** Empty removes a key. */
+    private Table<T> changed(Map<String, Optional<T>> next) {
+        List<Change<T>> changes = new ArrayList<>(next.size());
+        TreePMap<String, T> sorted = objects;
+        for (Map.Entry<String, Optional<T>> each : next.entrySet()) {
+            String key = each.getKey();
+            T object = each.getValue().orElse(null);
+            changes.add(new Change<>(key, byKey.get(key), object));
+            sorted = object == null ? sorted.minus(key) : sorted.plus(key, object);
+        }
+        List<Groups<T>> regrouped = new ArrayList<>(indexes.size());
+        for (Groups<T> groups : indexes) {
+            regrouped.add(groups.with(changes));
+        }
+        return new Table<>(
+                kind,
+                sorted,
+                byKey.with(next),
+                regrouped,
+                whyUnknown,
+                knownIn,
+                new Step<>(step.to(), new Object(), changes));
     }
 }

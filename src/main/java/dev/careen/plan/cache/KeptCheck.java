@@ -5,49 +5,81 @@ import dev.careen.drain.rules.PdbEvaluation;
 import dev.careen.drain.rules.Replacement;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
+import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
+import dev.careen.plan.check.availability.BalancerCheck;
+import dev.careen.plan.check.availability.ControlPlaneCheck;
+import dev.careen.plan.check.replacement.SharedClaimCheck;
 import dev.careen.plan.result.NodeCheck;
 import dev.careen.plan.simulation.LoneDrains;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node's findings that hold until {@link Touched} names the node, or says that one of the witnesses has less room.
  *
  * @param witnesses the nodes whose room shows that its pods fit elsewhere
+ * @param spreading the replacements that have a spread
+ * @param tight null if every replacement has witnesses
  */
-record KeptCheck(NodeCheck check, List<String> witnesses) {
+record KeptCheck(
+        NodeCheck check,
+        List<String> witnesses,
+        List<Pod> spreading,
+        @Nullable TightPools tight) {
 
     /** The mere passing of time can end these. */
     private static final Set<FindingCode> PASSING = Set.of(FindingCode.DO_NOT_DISRUPT, FindingCode.QUOTA_REFUSES);
 
     /** Empty if the findings may rest on more than {@link Touched} follows. */
     static Optional<KeptCheck> of(LoneDrains.Answer answer) {
+        Batch batch = answer.batch();
+        if (!batch.outages().isEmpty() || ControlPlaneCheck.concerns(batch)) {
+            return Optional.empty();
+        }
         Set<String> witnesses = new HashSet<>();
-        for (Move move : answer.moves()) {
-            if (!isFollowed(move)) {
+        List<Pod> spreading = new ArrayList<>();
+        for (Move move : batch.moves()) {
+            if (!isFollowed(move)
+                    || BalancerCheck.concerns(move.pod(), batch.cluster())
+                    || SharedClaimCheck.concerns(move.pod(), batch.cluster())) {
                 return Optional.empty();
             }
             witnesses.addAll(move.scheduled().witnesses());
+            move.replacement()
+                    .map(Replacement::pod)
+                    .filter(next -> !next.spec().placement().spread().isEmpty())
+                    .ifPresent(spreading::add);
         }
-        return answer.check().findings().stream().anyMatch(finding -> PASSING.contains(finding.code()))
+        boolean proved = batch.moves().stream()
+                .allMatch(move -> move.replacement().isEmpty()
+                        || !move.scheduled().witnesses().isEmpty());
+        TightPools tight = proved ? null : TightPools.of(batch).orElse(null);
+        return (!proved && tight == null)
+                        || answer.check().findings().stream().anyMatch(finding -> PASSING.contains(finding.code()))
                 ? Optional.empty()
-                : Optional.of(new KeptCheck(answer.check(), List.copyOf(witnesses)));
+                : Optional.of(new KeptCheck(answer.check(), List.copyOf(witnesses), List.copyOf(spreading), tight));
     }
 
-    boolean outlasts(Touched touched) {
-        return !touched.reaches(check.node()) && witnesses.stream().noneMatch(touched::mayHaveFilled);
+    boolean outlasts(Touched touched, Disturbance disturbance) {
+        return !touched.reaches(check.node())
+                && witnesses.stream().noneMatch(touched::mayHaveFilled)
+                && spreading.stream().noneMatch(touched::mayHaveChangedDomainsOf)
+                && (tight == null || tight.outlast(disturbance));
     }
 
-    /** A budget that refuses is explained by pods anywhere, and a surge or a tight fit may depend on any node. */
+    /** A budget that refuses is explained by pods anywhere, and a surge or a pod affinity may depend on any node. */
     private static boolean isFollowed(Move move) {
         Pod next = move.replacement().map(Replacement::pod).orElse(null);
         return move.pdb().answer() == PdbEvaluation.Answer.ALLOWS
                 && !move.budgetSpent()
+                && move.pod().spec().placement().affinity().isEmpty()
                 && !move.surge().helps()
-                && (next == null || (!move.scheduled().witnesses().isEmpty() && relatesLike(next, move.pod())));
+                && (next == null || (move.created() && relatesLike(next, move.pod())));
     }
 
     /** The pods that matter to a replacement's place are found by the labels and the rules of the pod that runs. */
@@ -56,7 +88,7 @@ record KeptCheck(NodeCheck check, List<String> witnesses) {
         SchedulingConstraints running = old.spec().placement();
         return next.meta().labels().equals(old.meta().labels())
                 && !rules.crossNamespace()
-                && rules.affinity().equals(running.affinity())
+                && rules.affinity().isEmpty()
                 && rules.antiAffinity().equals(running.antiAffinity())
                 && rules.spread().equals(running.spread())
                 && next.claims().equals(old.claims());

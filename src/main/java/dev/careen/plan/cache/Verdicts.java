@@ -65,8 +65,9 @@ public final class Verdicts {
                 && last.webhooks().equals(next.webhooks())
                 && last.options().equals(next.options())) {
             Touched touched = between(last, next);
+            Disturbance disturbance = touched.disturbance();
             last.kept().forEach((node, check) -> {
-                if (check.outlasts(touched)) {
+                if (check.outlasts(touched, disturbance)) {
                     next.kept().put(node, check);
                 }
             });

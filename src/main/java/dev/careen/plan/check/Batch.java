@@ -29,6 +29,9 @@ public record Batch(
     /** With more pods than this, fewer orders of arrival are tried, and each pod that is not proved to fit is order-dependent. */
     public static final int MOST_PODS_IN_EVERY_ORDER = 500;
 
+    /** Bounds the work on a cluster with a long queue of Pending pods. */
+    public static final int MOST_PENDING = 100;
+
     public Snapshot cluster() {
         return context.cluster();
     }

@@ -27,7 +27,9 @@ public final class FindingsText {
 
     /** "BLOCKED: 1 blocker, 2 warnings", where each cause counts once. */
     public static String headline(Verdict verdict, List<Finding> findings) {
-        List<Cause> causes = Cause.among(findings);
+        List<Cause> causes = Cause.among(findings.stream()
+                .filter(each -> each.severity() != Severity.INFO)
+                .toList());
         return verdict + ": " + Text.count(count(causes, Severity.BLOCKER), "blocker") + ", "
                 + Text.count(count(causes, Severity.WARNING), "warning");
     }

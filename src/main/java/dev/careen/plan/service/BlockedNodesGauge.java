@@ -14,9 +14,11 @@ import dev.careen.reconcile.Timing;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
@@ -33,6 +35,7 @@ final class BlockedNodesGauge implements Reconciler {
     private final Duration interval;
     private volatile double blocked = Double.NaN;
     private volatile double handledBySurge = Double.NaN;
+    private volatile @Nullable Instant countedAsOf;
 
     BlockedNodesGauge(Planners planners, PlanSettings settings, Loops loops, MeterRegistry meters) {
         this.planners = planners;
@@ -44,6 +47,11 @@ final class BlockedNodesGauge implements Reconciler {
                 .register(meters);
         Gauge.builder("careen.nodes.blocked.handled", () -> handledBySurge)
                 .description("Of the blocked nodes, those whose every blocker Careen's own drain would handle")
+                .register(meters);
+        Gauge.builder("careen.nodes.blocked.age", this::ageInSeconds)
+                .description(
+                        "How long ago the cluster was as the count of blocked nodes has it; NaN until the first count")
+                .baseUnit("seconds")
                 .register(meters);
     }
 
@@ -66,8 +74,14 @@ final class BlockedNodesGauge implements Reconciler {
         }
         blocked = count;
         handledBySurge = handled;
+        countedAsOf = planner.now();
         planners.probeSlowly(planner);
         return Optional.empty();
+    }
+
+    private double ageInSeconds() {
+        Instant then = countedAsOf;
+        return then == null ? Double.NaN : Duration.between(then, Instant.now()).toMillis() / 1000.0;
     }
 
     @Override

@@ -1,12 +1,14 @@
 package dev.careen.plan.simulation;
 
 import dev.careen.drain.rules.DrainContext;
+import dev.careen.drain.rules.Replacement;
 import dev.careen.drain.scheduler.Arrivals;
 import dev.careen.drain.scheduler.Scheduler;
 import dev.careen.drain.scheduler.SchedulingResult;
 import dev.careen.drain.scheduler.SurePlacement;
 import dev.careen.drain.scheduler.Vacancies;
 import dev.careen.drain.spec.DrainOptions;
+import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Move;
@@ -52,11 +54,11 @@ record BatchOutcome(
             Vacancies vacancies,
             List<Move> moves,
             List<Pod> pending) {
-        List<Pod> arriving = new ArrayList<>();
-        moves.forEach(move -> move.arrival().ifPresent(next -> arriving.add(next.pod())));
+        List<Replacement> arriving = new ArrayList<>();
+        moves.forEach(move -> move.arrival().ifPresent(arriving::add));
         boolean anyReplaced = !arriving.isEmpty();
-        arriving.addAll(pending);
-        var arrivals = new Arrivals(arriving);
+        pending.forEach(pod -> arriving.add(new Replacement(pod, "")));
+        var arrivals = new Arrivals(arriving, context.cluster().of(Node.KIND));
         var placement = new SurePlacement(vacancies, scheduler, arrivals);
         BatchOutcome quick = new SureMoves(moves, arrivals, placement)
                 .outcome(

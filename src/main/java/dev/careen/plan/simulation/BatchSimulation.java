@@ -55,9 +55,6 @@ final class BatchSimulation {
         BatchOutcome outcome(DrainContext context, List<Move> moves, List<Pod> pending);
     }
 
-    /** Bounds the work on a cluster with a long queue of Pending pods. */
-    static final int MOST_PENDING = 100;
-
     private final List<Node> nodes;
     private final DrainOptions options;
     private final DrainContext context;
@@ -120,9 +117,9 @@ final class BatchSimulation {
                 .toList();
         List<Pod> pending = pending(planned);
         BatchOutcome outcome = placing.outcome(
-                context, planned, pending.stream().limit(MOST_PENDING).toList());
+                context, planned, pending.stream().limit(Batch.MOST_PENDING).toList());
         // The Pending pods that were left out may take any replacement's room.
-        Set<String> uncertain = pending.size() <= MOST_PENDING
+        Set<String> uncertain = pending.size() <= Batch.MOST_PENDING
                 ? outcome.orderDependent()
                 : planned.stream()
                         .filter(move -> move.arrival().isPresent())
@@ -184,7 +181,7 @@ final class BatchSimulation {
                                         && (pod.spec().placement().dependsOnPods()
                                                 || other.spec().placement().dependsOnPods())))
                 .toList();
-        if (all.size() <= MOST_PENDING) {
+        if (all.size() <= Batch.MOST_PENDING) {
             return all;
         }
         Table<Node> known = context.cluster().of(Node.KIND);

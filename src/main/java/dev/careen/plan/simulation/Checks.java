@@ -45,6 +45,7 @@ import dev.careen.plan.check.replacement.UnhealthyReplacementCheck;
 import dev.careen.plan.check.replacement.UnmodelledCheck;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -93,15 +94,18 @@ public final class Checks {
 
     static List<Finding> inspect(Batch batch, Siblings siblings) {
         List<Move> evicted = batch.evicted().toList();
-        List<Move> suspect = evicted.stream()
-                .filter(move -> !siblings.isQuiet(move, batch, first -> findsNothing(first, batch)))
-                .toList();
+        List<Set<Check>> quiet = new ArrayList<>();
+        for (Move move : evicted) {
+            quiet.add(siblings.quietChecks(move, batch, first -> findingNothing(first, batch)));
+        }
         List<Finding> findings = new ArrayList<>();
         Consumer<Finding> found = findings::add;
         for (Check check : ALL) {
             if (check instanceof Check.OfMove ofMove) {
-                for (Move move : check instanceof Check.OfReplica ? suspect : evicted) {
-                    ofMove.inspect(move, batch).forEach(found);
+                for (int i = 0; i < evicted.size(); i++) {
+                    if (!quiet.get(i).contains(check)) {
+                        ofMove.inspect(evicted.get(i), batch).forEach(found);
+                    }
                 }
             } else {
                 check.inspect(batch).forEach(found);
@@ -110,14 +114,15 @@ public final class Checks {
         return findings;
     }
 
-    private static boolean findsNothing(Move move, Batch batch) {
+    private static Set<Check> findingNothing(Move move, Batch batch) {
+        List<Check> quiet = new ArrayList<>();
         for (Check check : ALL) {
             if (check instanceof Check.OfReplica ofReplica
-                    && ofReplica.inspect(move, batch).findAny().isPresent()) {
-                return false;
+                    && ofReplica.inspect(move, batch).findAny().isEmpty()) {
+                quiet.add(check);
             }
         }
-        return true;
+        return Set.copyOf(quiet);
     }
 
     /** The findings of the checks that a drain repeats just before it evicts a pod. */

@@ -9,18 +9,20 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.workload.Workload;
 import dev.careen.plan.check.Batch;
+import dev.careen.plan.check.Check;
 import dev.careen.plan.check.Move;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a ReplicaSet's pods have in common, worked out once for all that are alike. It holds for one set of options, and
- * for as long as nothing changes in the cluster but the nodes that pods are on.
+ * for as long as nothing changes in the cluster but the nodes that pods are on. Threads may share it.
  */
 final class Siblings {
 
@@ -37,7 +39,7 @@ final class Siblings {
     private static final class Alike {
         private final Pod model;
         private final Facts facts;
-        private @Nullable Boolean quiet;
+        private volatile @Nullable Set<Check> quiet;
 
         Alike(Pod model, Facts facts) {
             this.model = model;
@@ -58,7 +60,7 @@ final class Siblings {
     /** Pods that all differ, as by a label of their own, would make each look-up a scan. */
     private static final int MOST_VARIANTS = 8;
 
-    private final Map<String, List<Alike>> byOwner = new HashMap<>();
+    private final Map<String, List<Alike>> byOwner = new ConcurrentHashMap<>();
     private final int mostVariants;
 
     Siblings() {
@@ -79,19 +81,21 @@ final class Siblings {
         return new Facts(shared.subject(), shared.pdb(), shared.replacement().map(next -> next.insteadOf(pod)));
     }
 
-    /** Whether the checks of replicas are known to find nothing for this move. They are run on the first of its kind. */
-    boolean isQuiet(Move move, Batch batch, Predicate<Move> findsNothing) {
+    /** The checks of replicas that are known to find nothing for this move. They are run on the first of its kind. */
+    Set<Check> quietChecks(Move move, Batch batch, Function<Move, Set<Check>> findingNothing) {
         boolean ordinary = move.created()
                 && !move.surge().helps()
                 && batch.orderDependent().isEmpty();
         Alike alike = ordinary ? alike(move.pod(), batch.context()) : null;
         if (alike == null) {
-            return false;
+            return Set.of();
         }
-        if (alike.quiet == null) {
-            alike.quiet = findsNothing.test(move);
+        Set<Check> quiet = alike.quiet;
+        if (quiet == null) {
+            quiet = findingNothing.apply(move);
+            alike.quiet = quiet;
         }
-        return alike.quiet;
+        return quiet;
     }
 
     private @Nullable Alike alike(Pod pod, DrainContext context) {
@@ -99,13 +103,13 @@ final class Siblings {
         if (owner == null || pod.surge() != null || !pod.isActive() || !owner.is(Workload.REPLICA_SETS.resource())) {
             return null;
         }
-        List<Alike> variants = byOwner.computeIfAbsent(owner.uid(), any -> new ArrayList<>(1));
+        List<Alike> variants = byOwner.computeIfAbsent(owner.uid(), any -> new CopyOnWriteArrayList<>());
         for (Alike variant : variants) {
             if (variant.includes(pod) && variant.model.namespace().equals(pod.namespace())) {
                 return variant;
             }
         }
-        if (variants.size() == mostVariants) {
+        if (variants.size() >= mostVariants) {
             return null;
         }
         var first = new Alike(pod, Facts.of(pod, context));

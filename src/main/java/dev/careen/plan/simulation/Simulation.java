@@ -53,8 +53,9 @@ final class Simulation {
         batches.forEach(batch -> batch.forEach(node -> queued.add(node.name())));
         for (int i = 0; i < batches.size(); i++) {
             batches.get(i).forEach(node -> queued.remove(node.name()));
+            List<Node> released = i == 0 ? List.of() : batches.get(i - 1);
             BatchSimulation.Result result =
-                    drain(batches.get(i), new Vacancies(cluster, this::isQueued, planner.nodeResources()));
+                    drain(batches.get(i), new Vacancies(cluster, this::isQueued, released, planner.nodeResources()));
             observer.accept(result);
             if (i + 1 < batches.size()) {
                 cluster = afterRelease(result);

@@ -22,6 +22,7 @@ import dev.careen.kube.model.pod.SurgeMark;
 import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
+import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -143,7 +144,7 @@ final class Trial {
                     .filter(pod -> stopping.stream()
                             .flatMap(gone -> state.of(Node.KIND).find(gone.node()).stream())
                             .anyMatch(node -> Scheduler.fits(pod, node, state)))
-                    .limit(BatchSimulation.MOST_PENDING)
+                    .limit(Batch.MOST_PENDING)
                     .forEach(pod -> queue.add(new Arrival(new Replacement(pod, ""), null)));
             orderMatters |= queue.size() > queued.size();
             schedule();

@@ -1,14 +1,11 @@
 package dev.careen.plan.whatif;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
 import dev.careen.drain.rules.Replicas;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.util.Text;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class PlacementFindings {
     private PlacementFindings() {}
 
-    /** {@code beyondHelp} are those of the pending pods that no further node would take. */
-    static Stream<Finding> of(Scenario scenario, Rescheduling outcome, List<Rescheduling.Attempt> beyondHelp) {
-        Map<String, String> stillRefused = beyondHelp.stream()
-                .collect(toMap(
-                        attempt -> attempt.pod().meta().key(),
-                        attempt -> attempt.result().why(),
-                        (first, second) -> first));
+    /** {@code stillRefused} says why, for those of the pending pods that no further node would take. */
+    static Stream<Finding> of(Scenario scenario, Rescheduling outcome, Map<String, String> stillRefused) {
         return Stream.concat(
                 outcome.pending().stream()
                         .map(attempt -> noPlace(
@@ -44,7 +36,7 @@ final class PlacementFindings {
                         FindingCode.NO_PLACE,
                         scenario,
                         attempt,
-                        message + " More nodes " + like + " would not help: with them, " + stillRefused + ".",
+                        message + " More nodes " + like + " would not help: " + stillRefused + ".",
                         "Add a node of another kind, or relax what the pod asks for.");
     }
 

@@ -1,10 +1,17 @@
 package dev.careen.plan.whatif;
 
 import dev.careen.drain.rules.Replacement;
+import dev.careen.drain.scheduler.NodeCopy;
+import dev.careen.drain.scheduler.Scheduler;
+import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** Plays a scenario through with any number of further nodes, and finds the fewest with which every pod has a place. */
 record Recovery(Scenario scenario, List<Replacement> replacements, List<DownWebhook> down) {
@@ -24,17 +31,46 @@ record Recovery(Scenario scenario, List<Replacement> replacements, List<DownWebh
         return Rescheduling.of(waiting, grown).after();
     }
 
+    /** Without the replacements of the pods with these keys. */
+    Recovery without(Set<String> keys) {
+        return new Recovery(
+                scenario,
+                replacements.stream()
+                        .filter(next -> !keys.contains(next.pod().meta().key()))
+                        .toList(),
+                down);
+    }
+
     Rescheduling with(int further) {
         return Rescheduling.of(replacements, down, scenario.vacated(joined(scenario, further)));
     }
 
-    /** The pods that stay Pending even with a new node for each. */
-    List<Rescheduling.Attempt> beyondHelp(Rescheduling outcome) {
-        List<Replacement> pending = outcome.pending().stream()
-                .map(Rescheduling.Attempt::replacement)
-                .toList();
-        return Rescheduling.of(pending, scenario.grown(outcome.after(), pending.size()))
-                .pending();
+    /** The keys of the pods that stay Pending even with a new node for each, and why, in words that follow a colon. */
+    Map<String, String> beyondHelp(Rescheduling outcome) {
+        Node fresh = NodeCopy.of(scenario.model(), scenario.model().name() + "+");
+        Map<String, String> unsuited = new HashMap<>();
+        List<Replacement> pending = new ArrayList<>();
+        for (Rescheduling.Attempt attempt : outcome.pending()) {
+            pending.add(attempt.replacement());
+            String refusal = Scheduler.suits(attempt.pod(), outcome.after()).refusal(fresh);
+            if (refusal != null) {
+                unsuited.put(attempt.pod().meta().key(), "they " + refusal);
+            }
+        }
+        // Only the pods that a new node suits get one. All are tried again, since their landing may open other places.
+        int newNodes = pending.size() - unsuited.size();
+        List<Rescheduling.Attempt> left = newNodes == 0
+                ? outcome.pending()
+                : Rescheduling.of(pending, scenario.grown(outcome.after(), newNodes))
+                        .pending();
+        Map<String, String> why = new HashMap<>();
+        for (Rescheduling.Attempt attempt : left) {
+            String key = attempt.pod().meta().key();
+            why.putIfAbsent(
+                    key,
+                    unsuited.getOrDefault(key, "with them, " + attempt.result().why()));
+        }
+        return why;
     }
 
     /** For a scenario that leaves pods without a place: doubles the number until it is enough, and then bisects. */

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -48,15 +49,15 @@ record Rescheduling(Snapshot after, List<Attempt> pending, List<Attempt> preempt
                     List.of(),
                     List.of());
         }
-        var scheduler =
-                new Scheduler(cluster, node -> false, node -> false, Selector.NOTHING, new NodeResourcesCache());
+        Supplier<Scheduler> schedulers =
+                () -> new Scheduler(cluster, node -> false, node -> false, Selector.NOTHING, new NodeResourcesCache());
         List<Attempt> pending = new ArrayList<>();
         List<Attempt> preempting = new ArrayList<>();
         Snapshot state = cluster;
         // A template may outrank its running pod, so two workloads could preempt each other without end.
         Set<String> preempted = new HashSet<>();
         for (List<Replacement> round = replacements; !round.isEmpty(); ) {
-            Packing packing = Packing.of(round, state, scheduler);
+            Packing packing = Packing.of(round, state, schedulers);
             List<Replacement> displaced = new ArrayList<>();
             for (Replacement next : round) {
                 var attempt = new Attempt(

@@ -74,7 +74,11 @@ record Scenario(Snapshot cluster, WhatIfSpec.Change change, Map<String, Node> go
 
     /** Every pod on the nodes that go. */
     List<Pod> pods() {
-        Table<Pod> pods = cluster.known(Pod.KIND);
+        return podsIn(cluster);
+    }
+
+    private List<Pod> podsIn(Snapshot state) {
+        Table<Pod> pods = state.known(Pod.KIND);
         return gone.keySet().stream()
                 .flatMap(node -> pods.by(Pod.BY_NODE, node).stream())
                 .toList();
@@ -95,14 +99,14 @@ record Scenario(Snapshot cluster, WhatIfSpec.Change change, Map<String, Node> go
 
     /** Without the nodes' pods. A removed node is deleted, but a lost one stays, and still counts for topology spread. */
     Snapshot vacated(Snapshot state) {
-        Snapshot after = state;
-        for (Node node : gone.values()) {
-            after = isLoss() ? after.with(Node.KIND, failed(node)) : after.without(Node.KIND, node.name());
-            for (Pod pod : state.of(Pod.KIND).by(Pod.BY_NODE, node.name())) {
-                after = after.without(Pod.KIND, pod.meta().key());
-            }
-        }
-        return after;
+        Table<Node> nodes = state.of(Node.KIND);
+        return state.with(state.of(Pod.KIND).withoutAll(podsIn(state)))
+                .with(
+                        isLoss()
+                                ? nodes.withAll(gone.values().stream()
+                                        .map(Scenario::failed)
+                                        .toList())
+                                : nodes.withoutAll(gone.values()));
     }
 
     /** It has no room, so that a pod which tolerates the taint is not counted as running there. */

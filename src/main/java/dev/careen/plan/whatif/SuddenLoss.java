@@ -56,9 +56,8 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
         return new SuddenLoss(scenario, context, Outage.among(scenario.pods(), context, context.leaving()));
     }
 
-    Stream<Finding> findings(Rescheduling outcome) {
-        Stream<Finding> ofPods = Rescheduling.replacementsOf(scenario.pods(), scenario.cluster()).stream()
-                .flatMap(this::aboutReplacement);
+    Stream<Finding> findings(List<Replacement> replacements, Rescheduling outcome) {
+        Stream<Finding> ofPods = replacements.stream().flatMap(this::aboutReplacement);
         return Stream.concat(outages.stream().flatMap(outage -> aboutOutage(outage, outcome)), ofPods);
     }
 
@@ -119,11 +118,16 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
 
     private Stream<Finding> aboutReplacement(Replacement next) {
         Pod old = scenario.cluster().of(Pod.KIND).find(next.pod().meta().key()).orElseThrow();
+        boolean isMember = old.owner()
+                .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
+                .isPresent();
+        boolean tolerates = next.pod().spec().placement().tolerates(Scenario.UNREACHABLE);
+        if (!isMember && !tolerates) {
+            return Stream.empty();
+        }
         Ref subject = Replicas.subjectOf(old, scenario.cluster());
         Stream.Builder<Finding> findings = Stream.builder();
-        if (old.owner()
-                .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
-                .isPresent()) {
+        if (isMember) {
             findings.add(FindingCode.NODE_UNREACHABLE.about(
                     old,
                     subject,
@@ -134,7 +138,7 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
                     .flatMap(set -> aboutQuorum(set, old))
                     .ifPresent(findings::add);
         }
-        if (next.pod().spec().placement().tolerates(Scenario.UNREACHABLE)) {
+        if (tolerates) {
             findings.add(FindingCode.RETURNS_TO_NODE
                     .about(
                             old,

@@ -1,7 +1,6 @@
 package dev.careen.plan.whatif;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.careen.drain.dryrun.DryRun;
@@ -9,6 +8,7 @@ import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
 import dev.careen.drain.rules.Acceptances;
 import dev.careen.drain.rules.DrainContext;
+import dev.careen.drain.rules.Replacement;
 import dev.careen.drain.spec.DrainOptions;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -43,30 +44,39 @@ public final class WhatIf {
     public static WhatIfResult answer(WhatIfSpec spec, Planner planner, Function<List<Node>, Planner> askAdmission) {
         Scenario scenario = Scenario.of(spec, planner.cluster());
         DrainOptions drain = spec.drainOptions();
-        Plan plan = planOf(
-                scenario, drain, askAdmission.apply(List.copyOf(scenario.gone().values())));
-        List<Finding> found = new ArrayList<>(plan.findings());
-        found.removeIf(finding -> isAboutRestart(finding, scenario.cluster()));
         Optional<SuddenLoss> loss =
                 scenario.isLoss() ? Optional.of(SuddenLoss.of(scenario, planner)) : Optional.empty();
+        List<Replacement> replacements = Rescheduling.replacementsOf(scenario.pods(), scenario.cluster());
+        var hoped = new Recovery(
+                scenario, replacements, loss.map(SuddenLoss::downWebhooks).orElse(List.of()));
+        Planner asked = askAdmission.apply(List.copyOf(scenario.gone().values()));
+        // Admission seldom refuses a replacement, so the plan is made while all of them are scheduled.
+        ForkJoinTask<Plan> planning =
+                ForkJoinTask.adapt(() -> planOf(scenario, drain, asked)).fork();
+        Rescheduling ifNoneRefused = hoped.with(0);
+        Plan plan = planning.join();
+        List<Finding> found = new ArrayList<>(plan.findings());
+        found.removeIf(finding -> isAboutRestart(finding, scenario.cluster()));
         Set<String> refused = refusedIn(plan, scenario);
-        Map<Boolean, List<Pod>> neverCreated = scenario.pods().stream()
-                .collect(partitioningBy(pod -> refused.contains(pod.meta().key())));
-
-        var recovery = new Recovery(
-                scenario,
-                Rescheduling.replacementsOf(requireNonNull(neverCreated.get(false)), scenario.cluster()),
-                loss.map(SuddenLoss::downWebhooks).orElse(List.of()));
-        Rescheduling outcome = recovery.with(0);
+        Recovery recovery = hoped.without(refused);
+        Rescheduling outcome = refused.isEmpty() ? ifNoneRefused : recovery.with(0);
+        ForkJoinTask<List<WhatIfResult.WorkloadOutcome>> workloads =
+                ForkJoinTask.adapt(() -> WorkloadOutcomes.of(scenario, outcome)).fork();
         loss.ifPresent(sudden -> {
             found.removeIf(finding -> !SuddenLoss.shares(finding));
-            sudden.findings(outcome).forEach(found::add);
+            sudden.findings(replacements, outcome).forEach(found::add);
         });
-        List<Rescheduling.Attempt> beyondHelp = recovery.beyondHelp(outcome);
+        Map<String, String> beyondHelp = recovery.beyondHelp(outcome);
         OptionalInt needed = OptionalInt.empty();
-        if (beyondHelp.isEmpty() && requireNonNull(neverCreated.get(true)).isEmpty()) {
+        if (beyondHelp.isEmpty() && refused.isEmpty()) {
             needed = outcome.placesAll() ? OptionalInt.of(0) : recovery.fewestNodes();
-            beyondHelp = needed.isEmpty() && outcome.unadmitted().isEmpty() ? outcome.pending() : beyondHelp;
+            beyondHelp = needed.isEmpty() && outcome.unadmitted().isEmpty()
+                    ? outcome.pending().stream()
+                            .collect(toMap(
+                                    attempt -> attempt.pod().meta().key(),
+                                    attempt -> "with them, " + attempt.result().why(),
+                                    (first, second) -> first))
+                    : beyondHelp;
         }
 
         List<Finding> findings = Finding.fold(Stream.concat(
@@ -77,7 +87,7 @@ public final class WhatIf {
                 Verdict.of(findings),
                 findings,
                 List.copyOf(scenario.gone().keySet()),
-                WorkloadOutcomes.of(scenario, outcome),
+                workloads.join(),
                 needed.isPresent() ? needed.getAsInt() : null,
                 scenario.model().name(),
                 scenario.added());

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
@@ -39,6 +40,7 @@ public final class Documents {
     /** Reads JSON within the limit on depth, and keeps every number exact. */
     public static JsonMapper mapper(int mostTokens) {
         return JsonMapper.builder(JsonFactory.builder()
+                        .enable(TokenStreamFactory.Feature.INTERN_PROPERTY_NAMES)
                         .streamReadConstraints(StreamReadConstraints.builder()
                                 .maxNestingDepth(Document.DEEPEST)
                                 .maxTokenCount(mostTokens)

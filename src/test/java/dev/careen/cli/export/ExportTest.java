@@ -104,6 +104,19 @@ class ExportTest {
         });
     }
 
+    @Test
+    void aListInsideAListIsReadLikeOneAlone() throws IOException {
+        owner.putObject("status");
+        pod.putObject("status");
+        String list = "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": %s}";
+        String alone = list.formatted(objects);
+
+        Result expected = plan(save("export.json", alone));
+
+        assertThat(expected.out()).contains("no status for Pod");
+        assertThat(plan(save("export.json", list.formatted(List.of(alone))))).isEqualTo(expected);
+    }
+
     @TestFactory
     Stream<DynamicTest> aPartialExportIsNeverSafe() {
         String service =

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
 import dev.careen.kube.model.namespace.MetadataKinds;
+import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.storage.PersistentVolume;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.kube.model.workload.Workload;
 import dev.careen.plan.RandomCluster;
 import dev.careen.plan.TestCluster;
 import dev.careen.plan.result.NodeCheck;
@@ -54,8 +58,15 @@ class VerdictsTest {
                 change("a pod, and so its siblings", s -> s.remove(Pod.KIND, "web-0"), "abc"),
                 change("a budget, and so its pods", s -> s.budget("web", "maxUnavailable: 1", 3, 2, 3), "abc"),
                 change("a Service, and so its backends", s -> s.service("api"), "de"),
-                change("a Secret, and so its namespace", s -> s.remove(MetadataKinds.SECRETS, "key"), "abcde"),
-                change("a node, and so all", s -> s.node("f", "spec: {unschedulable: true}"), "abcdefg"));
+                change("a Secret, and so its namespace", s -> s.remove(MetadataKinds.SECRETS, "key"), "abcdefg"),
+                change("a node's annotation", s -> s.node("c", "metadata: {annotations: {careen.dev/note: x}}"), "c"),
+                change("a node that joins", s -> s.node("h", "{}"), "h"),
+                change(
+                        "a cordon, and so the drains that need the node",
+                        s -> s.node("f", "spec: {unschedulable: true}"),
+                        "abcef"),
+                change("a DaemonSet's pod", s -> s.remove(Pod.KIND, "agent-6"), "g"),
+                change("a namespace, and so all", s -> s.put(Namespace.KIND, "metadata: {name: other}"), "abcdefg"));
     }
 
     private static Arguments change(String name, UnaryOperator<TestCluster> change, String touched) {
@@ -69,14 +80,14 @@ class VerdictsTest {
         var cluster = new TestCluster().add(MetadataKinds.SECRETS, "key");
         "cdefg".chars().forEach(node -> cluster.node(Character.toString(node), "{}"));
 
-        cluster.web("abc").deployment("api", "de");
+        cluster.web("abc").deployment("api", "de").workload(Workload.DAEMON_SETS, "agent", "abcdefg", "{}");
         var verdicts = new Verdicts();
         List<NodeCheck> before = all(verdicts, cluster);
 
         List<NodeCheck> after = all(verdicts, change.apply(cluster));
 
         assertThat(IntStream.range(0, after.size())
-                        .filter(i -> after.get(i) != before.get(i))
+                        .filter(i -> i >= before.size() || after.get(i) != before.get(i))
                         .mapToObj(i -> after.get(i).node())
                         .collect(joining()))
                 .isEqualTo(touched);
@@ -90,6 +101,48 @@ class VerdictsTest {
 
         cluster.pod("other", 'c', TestCluster.cpu("3"), "metadata: {namespace: elsewhere}");
 
+        assertThat(all(verdicts, cluster).get(0).findings())
+                .extracting(Finding::code)
+                .contains(FindingCode.NO_PLACE);
+    }
+
+    @Test
+    void aVerdictEndsWhenPodsThatShareADiskGetASecondNodeToGoTo() {
+        var cluster = new TestCluster()
+                .put(PersistentVolume.KIND, "{metadata: {name: disk}, spec: {csi: {driver: disk}}}")
+                .add(PersistentVolumeClaim.KIND, "data", "spec: {volumeName: disk, accessModes: [ReadWriteOnce]}")
+                .deployment("web", "aa", "spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}");
+        var verdicts = new Verdicts();
+        assertThat(all(verdicts, cluster).get(0).findings())
+                .extracting(Finding::code)
+                .doesNotContain(FindingCode.REPLACEMENT_UNHEALTHY);
+
+        cluster.node("c", "{}");
+
+        assertThat(all(verdicts, cluster).get(0).findings())
+                .extracting(Finding::code)
+                .contains(FindingCode.REPLACEMENT_UNHEALTHY);
+    }
+
+    @Test
+    void aTightFitIsPlannedAgainOnlyWhenItsOwnPoolChanges() {
+        String small = "metadata: {labels: {pool: small}}";
+        String inSmall = "spec: {nodeSelector: {pool: small}}";
+        var cluster = new TestCluster()
+                .node("a", small)
+                .node("b", small)
+                .node("c", small)
+                .node("d", "{}")
+                .deployment("large", "a", TestCluster.cpu("3"), inSmall)
+                .deployment("medium", "aa", TestCluster.cpu("1500m"), inSmall);
+        var verdicts = new Verdicts();
+        NodeCheck first = all(verdicts, cluster).get(0);
+        assertThat(cluster.plan("{}").notChecked().toString()).contains("scores nodes");
+
+        cluster.node("d", "spec: {unschedulable: true}").pod("other", 'd', "metadata: {namespace: elsewhere}");
+        assertThat(all(verdicts, cluster).get(0)).isSameAs(first);
+
+        cluster.pod("other", 'c', TestCluster.cpu("3"), "metadata: {namespace: elsewhere}");
         assertThat(all(verdicts, cluster).get(0).findings())
                 .extracting(Finding::code)
                 .contains(FindingCode.NO_PLACE);

@@ -27,6 +27,7 @@ class BlockedNodesGaugeTest {
 
             shop.kube().delete(shop.path("poddisruptionbudgets/web"));
             awaitBlocked(careen, 0);
+            assertThat(careen.metrics()).containsPattern("\ncareen_nodes_blocked_age_seconds \\d");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.careen.plan.simulation;
 import static dev.careen.plan.TestCluster.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.careen.benchmark.cluster.ProductionCluster;
 import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
 import dev.careen.drain.rules.Replacement;
@@ -15,6 +16,10 @@ import dev.careen.drain.spec.DrainOptions;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.model.storage.CsiNode;
+import dev.careen.kube.model.storage.PersistentVolume;
+import dev.careen.kube.model.storage.PersistentVolumeClaim;
+import dev.careen.kube.model.webhook.Webhooks;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.RandomCluster;
 import dev.careen.plan.TestCluster;
@@ -22,12 +27,20 @@ import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
 import dev.careen.plan.result.Plan;
 import dev.careen.plan.result.Verdict;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is shared between replicas, or proved by counting, gives what the full simulation gives. */
 class ShortcutsTest {
@@ -50,21 +63,98 @@ class ShortcutsTest {
         int compared = 0;
         for (int seed = 1; seed <= SEEDS; seed++) {
             Planner planner = cluster(seed).sketch.planner();
-            DrainOptions options = roll(seed);
-            for (List<Node> batch : planner.batches(options)) {
-                var quick = new Simulation(planner, options, Map.of(), new Siblings());
-                BatchOutcome outcome = quick.drain(
-                                batch, new Vacancies(planner.cluster(), any -> false, planner.nodeResources()))
-                        .outcome();
-                if (outcome.fit() != BatchOutcome.Fit.TIGHT) {
-                    compared++;
-                    assertThat(gist(quick.findings()))
-                            .as("seed %d", seed)
-                            .isEqualTo(gist(inManyOrders(planner, options, batch)));
-                }
+            for (List<Node> batch : planner.batches(roll(seed))) {
+                compared += isSureAndRight(planner, roll(seed), batch, "seed " + seed) ? 1 : 0;
             }
         }
         assertThat(compared).isGreaterThan(SEEDS);
+    }
+
+    @Test
+    void thatAlsoHoldsForBatchesAcrossThePoolsOfAProductionCluster(@TempDir Path folder) {
+        Snapshot cluster = ProductionCluster.read(150, folder);
+        var planner = new Planner(cluster, Webhooks.NONE, Selector.NOTHING, Instant.parse("2026-03-02T00:00:00Z"));
+        var dice = new Random(1);
+        int compared = 0;
+        for (int round = 0; round < SEEDS / 10; round++) {
+            List<Node> nodes = new ArrayList<>(cluster.of(Node.KIND).all());
+            Collections.shuffle(nodes, dice);
+            List<Node> batch = nodes.subList(0, 2);
+            compared += isSureAndRight(planner, roll(1), batch, "round " + round) ? 1 : 0;
+        }
+        assertThat(compared).isGreaterThan(SEEDS / 30);
+    }
+
+    /** False where nothing is proved. A proof that the trials contradict fails. */
+    private static boolean isSureAndRight(Planner planner, DrainOptions options, List<Node> batch, String which) {
+        var quick = new Simulation(planner, options, Map.of(), new Siblings());
+        var vacancies = new Vacancies(planner.cluster(), any -> false, List.of(), planner.nodeResources());
+        if (quick.drain(batch, vacancies).outcome().fit() == BatchOutcome.Fit.TIGHT) {
+            return false;
+        }
+        assertThat(gist(quick.findings())).as(which).isEqualTo(gist(inManyOrders(planner, options, batch)));
+        return true;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, BLOCKED", "3, SAFE"})
+    void volumesThatArriveTogetherShareAnAttachLimit(int limit, Verdict verdict) {
+        var cluster = new TestCluster()
+                .put(
+                        CsiNode.KIND,
+                        "{metadata: {name: b}, spec: {drivers: [{name: disk, allocatable: {count: %d}}]}}"
+                                .formatted(limit));
+        for (String app : List.of("x", "y", "z")) {
+            cluster.put(PersistentVolume.KIND, "{metadata: {name: %s}, spec: {csi: {driver: disk}}}".formatted(app))
+                    .add(
+                            PersistentVolumeClaim.KIND,
+                            app,
+                            "spec: {volumeName: %s, accessModes: [ReadWriteOnce]}".formatted(app))
+                    .deployment(
+                            app,
+                            "a",
+                            "spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]}".formatted(app));
+        }
+
+        assertThat(cluster.plan("{}").verdict()).isEqualTo(verdict);
+    }
+
+    @Test
+    void aSpreadWithOnlyMatchLabelKeysCountsItsOwnPods() {
+        String zone = "metadata: {labels: {topology.kubernetes.io/zone: %s}}";
+        var cluster = new TestCluster()
+                .node("a", zone.formatted("one"))
+                .node("b", zone.formatted("one"))
+                .node("c", zone.formatted("two"))
+                .deployment(
+                        "web",
+                        "aaaa",
+                        "spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, labelSelector: {}, matchLabelKeys: [app]}]}");
+        Planner planner = cluster.planner();
+        DrainOptions options = TestCluster.options("nodes: [a]");
+        List<String> places = new ArrayList<>();
+
+        var unused = new Simulation(planner, options, Map.of(), new Siblings())
+                .run(
+                        planner.batches(options),
+                        result -> result.batch()
+                                .moves()
+                                .forEach(move -> places.add(move.scheduled().node())));
+
+        assertThat(places).containsExactlyInAnyOrder("b", "b", "c", "c");
+    }
+
+    @Test
+    void aPodThatCanUseTwoPoolsCompetesInBoth() {
+        String inSmallPool = "spec: {nodeSelector: {pool: small}}";
+        var cluster = new TestCluster()
+                .node("a", "metadata: {labels: {pool: small}}")
+                .node("b", "metadata: {labels: {pool: small}}")
+                .node("c", "{}")
+                .deployment("picky", "a", cpu("3"), inSmallPool)
+                .deployment("easy", "a", cpu("3"));
+
+        assertThat(cluster.plan("{}").notChecked().toString()).contains("scores nodes");
     }
 
     @Test
@@ -190,13 +280,11 @@ class ShortcutsTest {
                 planner.cluster(), batch::contains, any -> false, Selector.NOTHING, new NodeResourcesCache());
         var simulation = new Simulation(planner, options, Map.of(), new Siblings(0));
         BatchSimulation.Result result = simulation.drain(batch, (context, moves, pending) -> {
-            List<Pod> arriving = Stream.concat(
-                            moves.stream()
-                                    .flatMap(move -> move.arrival().stream())
-                                    .map(Replacement::pod),
-                            pending.stream())
+            List<Replacement> arriving = Stream.concat(
+                            moves.stream().flatMap(move -> move.arrival().stream()),
+                            pending.stream().map(pod -> new Replacement(pod, "")))
                     .toList();
-            var arrivals = new Arrivals(arriving);
+            var arrivals = new Arrivals(arriving, planner.cluster().of(Node.KIND));
             var drain = new SimulatedDrain(context, options, moves);
             return arriving.isEmpty()
                     ? new Trial(drain, scheduler, pending, arrivals, List.of(), null).run()

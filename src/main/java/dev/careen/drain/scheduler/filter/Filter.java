@@ -13,19 +13,27 @@ public interface Filter {
     @Nullable
     String refusal(Node node);
 
+    /** One that reads only these labels of a node, so that one node answers for all that agree on them. */
+    record ByLabels(List<String> keys, Filter filter) implements Filter {
+        @Override
+        public @Nullable String refusal(Node node) {
+            return filter.refusal(node);
+        }
+    }
+
     /** The first refusal of any of them. Most pods have few rules, so those that pass every node are left out. */
     static Filter all(Filter... each) {
         List<Filter> needed = new ArrayList<>(each.length);
         for (Filter filter : each) {
-            if (!filter.equals(PASS)) {
+            if (!PASS.equals(filter)) {
                 needed.add(filter);
             }
         }
         if (needed.size() < 2) {
             return needed.isEmpty() ? PASS : needed.get(0);
         }
-        Filter[] filters = needed.toArray(Filter[]::new);
-        return node -> {
+        Filter[] filters = needed.toArray(new Filter[0]);
+        Filter first = node -> {
             for (Filter filter : filters) {
                 String refusal = filter.refusal(node);
                 if (refusal != null) {
@@ -34,5 +42,13 @@ public interface Filter {
             }
             return null;
         };
+        List<String> keys = new ArrayList<>();
+        for (Filter filter : filters) {
+            if (!(filter instanceof ByLabels byLabels)) {
+                return first;
+            }
+            keys.addAll(byLabels.keys());
+        }
+        return new ByLabels(keys, first);
     }
 }

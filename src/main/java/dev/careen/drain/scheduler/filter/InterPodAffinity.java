@@ -9,15 +9,18 @@ import dev.careen.kube.model.pod.PodAffinityTerm;
 import dev.careen.kube.model.pod.Preferences;
 import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
+import dev.careen.kube.snapshot.Table;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** Pod affinity and anti-affinity: the pod's own, and that of the pods already running. */
 public final class InterPodAffinity {
@@ -25,14 +28,14 @@ public final class InterPodAffinity {
     private static final class Domains {
         private final Map<String, Set<String>> values = new HashMap<>();
 
-        private final Map<String, Node> nodes;
+        private final Table<Node> nodes;
 
         Domains(Snapshot cluster) {
-            this.nodes = Topology.byName(cluster.of(Node.KIND));
+            this.nodes = cluster.of(Node.KIND);
         }
 
         void add(String key, Pod resident) {
-            Node node = nodes.get(resident.node());
+            Node node = nodes.find(resident.node()).orElse(null);
             String value = node == null ? null : node.meta().labels().get(key);
             if (value != null) {
                 values.computeIfAbsent(key, any -> new HashSet<>()).add(value);
@@ -70,10 +73,10 @@ public final class InterPodAffinity {
 
     /** How strongly each node draws the pod: by its own preferences, and by the terms of the running pods that select it. */
     public static ToDoubleFunction<Node> pullOn(Pod pod, Snapshot cluster) {
-        Map<String, Node> nodes = Topology.byName(cluster.of(Node.KIND));
+        Table<Node> nodes = cluster.of(Node.KIND);
         Map<String, Map<String, Integer>> byDomain = new HashMap<>();
         BiConsumer<Preferences.Weighted<PodAffinityTerm>, Pod> add = (each, resident) -> {
-            Node node = nodes.get(resident.node());
+            Node node = nodes.find(resident.node()).orElse(null);
             String key = each.term().topologyKey();
             if (node != null && node.meta().labels().containsKey(key)) {
                 byDomain.computeIfAbsent(key, any -> new HashMap<>())
@@ -92,6 +95,9 @@ public final class InterPodAffinity {
                         .forEach(each -> add.accept(each, other));
             }
         }
+        if (byDomain.isEmpty()) {
+            return node -> 0;
+        }
         return node -> {
             int pull = 0;
             for (var domains : byDomain.entrySet()) {
@@ -109,7 +115,7 @@ public final class InterPodAffinity {
         }
         Predicate<Pod> matchesAll = other -> terms.stream().allMatch(term -> matches(term, pod, other, cluster));
         Domains wanted = new Domains(cluster);
-        residents(terms.get(0), pod, cluster)
+        residents(terms.get(0), pod, cluster).stream()
                 .filter(matchesAll)
                 .forEach(other -> terms.forEach(term -> wanted.add(term.topologyKey(), other)));
         boolean first = wanted.values.isEmpty() && matchesAll.test(pod);
@@ -141,16 +147,19 @@ public final class InterPodAffinity {
     }
 
     /** The running pods that the holder's term selects. */
-    private static Stream<Pod> residents(PodAffinityTerm term, Pod holder, Snapshot cluster) {
+    private static List<Pod> residents(PodAffinityTerm term, Pod holder, Snapshot cluster) {
         Selector selector = term.podsFor(holder.meta().labels());
-        Stream<String> candidates = term.selectsNamespaces()
-                ? cluster.of(Namespace.KIND).all().stream().map(Namespace::name)
-                : Stream.concat(term.namespaces().stream(), Stream.of(holder.namespace()))
-                        .distinct();
-        return candidates
-                .filter(namespace -> covers(term, holder, namespace, cluster))
-                .flatMap(namespace -> PodsByLabel.selected(cluster.of(Pod.KIND), namespace, selector))
-                .filter(other -> !other.isTerminal());
+        Collection<String> namespaces = term.selectsNamespaces()
+                ? cluster.of(Namespace.KIND).all().stream().map(Namespace::name).toList()
+                : term.isCrossNamespace() ? new LinkedHashSet<>(term.namespaces()) : List.of(holder.namespace());
+        List<Pod> found = new ArrayList<>();
+        for (String namespace : namespaces) {
+            if (covers(term, holder, namespace, cluster)) {
+                found.addAll(PodsByLabel.listSelected(cluster.of(Pod.KIND), namespace, selector));
+            }
+        }
+        found.removeIf(Pod::isTerminal);
+        return found;
     }
 
     private static boolean matches(PodAffinityTerm term, Pod holder, Pod other, Snapshot cluster) {

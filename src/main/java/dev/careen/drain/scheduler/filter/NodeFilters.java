@@ -52,7 +52,8 @@ public final class NodeFilters {
         ResourceRequests demand = ResourceRequests.of(pod);
         return node -> {
             String lacking = nodeResources.on(node, pods).lacking(demand);
-            return lacking == null ? null : "lack " + lacking;
+            // The usual refusal is a constant, since a full cluster gives it millions of times.
+            return lacking == null ? null : lacking.equals("cpu") ? "lack cpu" : "lack " + lacking;
         };
     }
 
@@ -64,7 +65,7 @@ public final class NodeFilters {
         return node -> {
             for (Pod other : pods.by(Pod.WITH_PORTS_OR_CLAIMS, node.name())) {
                 for (HostPort taken : other.spec().placement().hostPorts()) {
-                    if (wanted.stream().anyMatch(taken::clashesWith)) {
+                    if (taken.clashesWithAny(wanted)) {
                         return "have host port " + taken.port() + " in use";
                     }
                 }

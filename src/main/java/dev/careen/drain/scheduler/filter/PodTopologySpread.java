@@ -2,7 +2,9 @@ package dev.careen.drain.scheduler.filter;
 
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.node.Node;
+import dev.careen.kube.model.node.NodeAffinity;
 import dev.careen.kube.model.node.Taint;
+import dev.careen.kube.model.node.Toleration;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.kube.model.pod.TopologySpreadConstraint;
@@ -10,94 +12,138 @@ import dev.careen.kube.snapshot.PodsByLabel;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Topology spread. A cordoned node is still a domain, often the emptiest, unless the constraint honours taints. */
 public final class PodTopologySpread {
+    /** A pod that a constraint counts. */
+    public record Peer(Pod pod, Node node, String domain) {}
+
     private static final List<TopologySpreadConstraint> DEFAULTS = List.of(
             new TopologySpreadConstraint(3, Node.HOSTNAME, Selector.NOTHING, List.of(), 1, true, false),
             new TopologySpreadConstraint(5, Node.ZONE, Selector.NOTHING, List.of(), 1, true, false));
 
+    /** All that decides which nodes count for a constraint, but for a cordon. */
+    private record Eligibility(
+            String key,
+            List<String> neededKeys,
+            Selector nodeSelector,
+            NodeAffinity nodeAffinity,
+            @Nullable List<Toleration> tolerations) {}
+
+    private static final Table.Derivation<Node, Map<Eligibility, Map<String, List<Node>>>> DOMAINS =
+            nodes -> new ConcurrentHashMap<>();
+
     private PodTopologySpread() {}
 
     public static Filter of(Pod pod, Snapshot cluster, Predicate<Node> closed) {
-        return Filter.all(pod.spec().placement().spread().stream()
-                .map(spread -> of(spread, pod, cluster, closed))
-                .toArray(Filter[]::new));
+        Filter all = Filter.PASS;
+        for (TopologySpreadConstraint spread : pod.spec().placement().spread()) {
+            all = Filter.all(all, of(spread, pod, cluster, closed));
+        }
+        return all;
     }
 
     private static Filter of(TopologySpreadConstraint spread, Pod pod, Snapshot cluster, Predicate<Node> closed) {
-        Table<Node> nodes = cluster.of(Node.KIND);
-        Predicate<Node> eligible = node -> isEligible(node, spread, pod.spec().placement(), closed);
-        Selector peers = spread.podsFor(pod.meta().labels());
-        Map<String, Integer> counts = peersOn(eligible, spread, pod, cluster);
-        boolean anyEmpty = counts.size() < spread.minDomains()
-                || Topology.domains(nodes, spread.topologyKey()).keySet().stream()
-                        .anyMatch(
-                                domain -> !counts.containsKey(domain) && hasAny(eligible, spread, domain, pod, nodes));
-        int lowest =
-                anyEmpty ? 0 : counts.values().stream().min(Integer::compare).orElse(0);
-        int itself = peers.matches(pod.meta().labels()) ? 1 : 0;
-        return node -> {
-            String domain = node.meta().labels().get(spread.topologyKey());
-            if (domain == null) {
-                return "lack the label " + spread.topologyKey();
-            }
-            return counts.getOrDefault(domain, 0) + itself - lowest > spread.maxSkew()
-                    ? "would break its spread over " + spread.topologyKey() + " (maxSkew " + spread.maxSkew() + ")"
-                    : null;
-        };
-    }
-
-    /**
-     * For a pod with one spread, the peers that each of its domains has once these nodes are drained. Empty if the
-     * nodes have more domains than {@code most}, or fewer than the spread asks for.
-     */
-    public static Map<String, Integer> peersOnceDrained(Pod pod, Snapshot cluster, Predicate<Node> draining, int most) {
-        Table<Node> nodes = cluster.of(Node.KIND);
-        TopologySpreadConstraint spread = pod.spec().placement().spread().get(0);
-        Predicate<Node> eligible =
-                node -> isEligible(node, spread, pod.spec().placement(), draining.or(Node::cordoned));
-        if (spread.topologyKey().equals(Node.HOSTNAME)) {
-            return Map.of();
-        }
-        Map<String, Integer> counts = peersOn(eligible.and(draining.negate()), spread, pod, cluster);
-        for (String domain : Topology.domains(nodes, spread.topologyKey()).keySet()) {
-            if (counts.size() <= most && !counts.containsKey(domain) && hasAny(eligible, spread, domain, pod, nodes)) {
-                counts.put(domain, 0);
-            }
-        }
-        return counts.size() > most || counts.size() < spread.minDomains() ? Map.of() : new TreeMap<>(counts);
-    }
-
-    /** An empty selector counts no pod. */
-    private static Map<String, Integer> peersOn(
-            Predicate<Node> eligible, TopologySpreadConstraint spread, Pod pod, Snapshot cluster) {
-        Map<String, Node> nodes = Topology.byName(cluster.of(Node.KIND));
-        Selector peers = spread.podsFor(pod.meta().labels());
+        String key = spread.topologyKey();
+        boolean closedCount = countsCordoned(spread, pod);
         Map<String, Integer> counts = new HashMap<>();
-        PodsByLabel.selected(cluster.of(Pod.KIND), pod.namespace(), peers).forEach(other -> {
-            Node node = nodes.get(other.node());
-            if (node != null && other.isActive() && !peers.requirements().isEmpty() && eligible.test(node)) {
-                counts.merge(Topology.domainOf(node, spread.topologyKey()), 1, Integer::sum);
+        for (Peer peer : peersOf(spread, pod, cluster)) {
+            if (closedCount || !closed.test(peer.node())) {
+                counts.merge(peer.domain(), 1, Integer::sum);
             }
+        }
+        boolean anyEmpty = counts.size() < spread.minDomains();
+        for (var domains = domainsOf(spread, pod, cluster).entrySet().iterator(); !anyEmpty && domains.hasNext(); ) {
+            Map.Entry<String, List<Node>> domain = domains.next();
+            anyEmpty = !counts.containsKey(domain.getKey())
+                    && (closedCount || !domain.getValue().stream().allMatch(closed));
+        }
+        int lowest = anyEmpty || counts.isEmpty() ? 0 : Collections.min(counts.values());
+        int itself = spread.podsFor(pod.meta().labels()).matches(pod.meta().labels()) ? 1 : 0;
+        String broken = "would break its spread over " + key + " (maxSkew " + spread.maxSkew() + ")";
+        return new Filter.ByLabels(List.of(key), node -> {
+            String domain = node.meta().labels().get(key);
+            if (domain == null) {
+                return "lack the label " + key;
+            }
+            return counts.getOrDefault(domain, 0) + itself - lowest > spread.maxSkew() ? broken : null;
         });
-        return counts;
     }
 
-    /** A node that suits the pod is nearly always eligible, so those are tried first. */
-    private static boolean hasAny(
-            Predicate<Node> eligible, TopologySpreadConstraint spread, String domain, Pod pod, Table<Node> nodes) {
-        return SuitableNodes.of(pod, nodes).in(spread.topologyKey(), domain).stream()
-                        .anyMatch(eligible)
-                || Topology.domains(nodes, spread.topologyKey()).getOrDefault(domain, List.of()).stream()
-                        .anyMatch(eligible);
+    private static boolean countsCordoned(TopologySpreadConstraint spread, Pod pod) {
+        return !spread.honoursTaints() || pod.spec().placement().tolerates(Taint.CORDON);
+    }
+
+    /** The domain in which the node counts for one of the pod's constraints, if it does. */
+    public static Optional<String> domainOf(Node node, TopologySpreadConstraint spread, Pod pod) {
+        return isEligible(node, spread, pod.spec().placement()) && (!node.cordoned() || countsCordoned(spread, pod))
+                ? Optional.of(Topology.domainOf(node, spread.topologyKey()))
+                : Optional.empty();
+    }
+
+    /** The nodes that count for one of the pod's constraints while none is cordoned, by their domain. */
+    public static Map<String, List<Node>> domainsOf(TopologySpreadConstraint spread, Pod pod, Snapshot cluster) {
+        SchedulingConstraints rules = pod.spec().placement();
+        List<String> neededKeys = new ArrayList<>();
+        rules.spread().forEach(each -> neededKeys.add(each.topologyKey()));
+        var eligibility = new Eligibility(
+                spread.topologyKey(),
+                neededKeys,
+                spread.honoursNodeAffinity() ? rules.nodeSelector() : Selector.EVERYTHING,
+                spread.honoursNodeAffinity() ? rules.nodeAffinity() : NodeAffinity.ANY,
+                spread.honoursTaints() ? rules.tolerations() : null);
+        Table<Node> nodes = cluster.of(Node.KIND);
+        return nodes.derived(DOMAINS)
+                .computeIfAbsent(
+                        eligibility,
+                        any -> Topology.domains(
+                                nodes.all().stream()
+                                        .filter(node -> isEligible(node, spread, rules))
+                                        .toList(),
+                                spread.topologyKey()));
+    }
+
+    /** The pods that count for one of the pod's constraints while no node is cordoned. An empty selector counts none. */
+    public static List<Peer> peersOf(TopologySpreadConstraint spread, Pod pod, Snapshot cluster) {
+        Table<Node> nodes = cluster.of(Node.KIND);
+        Selector selector = spread.podsFor(pod.meta().labels());
+        List<Peer> peers = new ArrayList<>();
+        if (selector.requirements().isEmpty()) {
+            return peers;
+        }
+        for (Pod other : PodsByLabel.listSelected(cluster.of(Pod.KIND), pod.namespace(), selector)) {
+            Node node = nodes.find(other.node()).orElse(null);
+            if (node != null
+                    && other.isActive()
+                    && isEligible(node, spread, pod.spec().placement())) {
+                peers.add(new Peer(other, node, Topology.domainOf(node, spread.topologyKey())));
+            }
+        }
+        return peers;
+    }
+
+    /** Whether the pod could preempt a peer, and so open a domain that its spread refuses now. */
+    public static boolean mayPreemptAPeer(Pod pod, Snapshot cluster) {
+        for (TopologySpreadConstraint spread : pod.spec().placement().spread()) {
+            for (Peer peer : peersOf(spread, pod, cluster)) {
+                if (peer.pod().spec().priority() < pod.spec().priority()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /**
@@ -110,9 +156,8 @@ public final class PodTopologySpread {
                 rules.spread().isEmpty() && rules.preferences().spread().isEmpty();
         List<TopologySpreadConstraint> soft =
                 byDefault ? defaultsFor(pod) : rules.preferences().spread();
-        Predicate<Node> counts = node ->
-                byDefault || soft.stream().allMatch(each -> node.meta().labels().containsKey(each.topologyKey()));
-        Map<String, Node> nodes = Topology.byName(cluster.of(Node.KIND));
+        Predicate<Node> counts = node -> byDefault || hasLabelsOf(soft, node);
+        Table<Node> nodes = cluster.of(Node.KIND);
         List<ToDoubleFunction<Node>> parts = new ArrayList<>();
         for (TopologySpreadConstraint spread : soft) {
             String key = spread.topologyKey();
@@ -128,7 +173,7 @@ public final class PodTopologySpread {
                             spread.podsFor(pod.meta().labels()));
             Map<String, Integer> byDomain = new HashMap<>();
             peers.forEach(other -> {
-                Node node = nodes.get(other.node());
+                Node node = nodes.find(other.node()).orElse(null);
                 if (other.isActive()
                         && node != null
                         && counts.test(node)
@@ -136,13 +181,7 @@ public final class PodTopologySpread {
                     byDomain.merge(Topology.domainOf(node, key), 1, Integer::sum);
                 }
             });
-            long domains = key.equals(Node.HOSTNAME)
-                    ? candidates.size()
-                    : candidates.stream()
-                            .filter(counts)
-                            .map(node -> Topology.domainOf(node, key))
-                            .distinct()
-                            .count();
+            long domains = key.equals(Node.HOSTNAME) ? candidates.size() : countDomains(candidates, counts, key);
             double weight = Math.log(domains + 2.0);
             parts.add(node -> {
                 String domain = node.meta().labels().get(key);
@@ -158,6 +197,16 @@ public final class PodTopologySpread {
         };
     }
 
+    private static int countDomains(List<Node> nodes, Predicate<Node> counts, String key) {
+        Set<String> domains = new HashSet<>();
+        for (Node node : nodes) {
+            if (counts.test(node)) {
+                domains.add(Topology.domainOf(node, key));
+            }
+        }
+        return domains.size();
+    }
+
     /** The scheduler takes the selector for these from a ReplicaSet, a ReplicationController or a StatefulSet. */
     private static List<TopologySpreadConstraint> defaultsFor(Pod pod) {
         return pod.owner()
@@ -167,16 +216,18 @@ public final class PodTopologySpread {
                 : DEFAULTS;
     }
 
-    private static boolean isEligible(
-            Node node, TopologySpreadConstraint spread, SchedulingConstraints rules, Predicate<Node> closed) {
-        for (TopologySpreadConstraint any : rules.spread()) {
-            if (!node.meta().labels().containsKey(any.topologyKey())) {
+    private static boolean isEligible(Node node, TopologySpreadConstraint spread, SchedulingConstraints rules) {
+        return hasLabelsOf(rules.spread(), node)
+                && (!spread.honoursNodeAffinity() || rules.wants(node))
+                && (!spread.honoursTaints() || NodeFilters.untolerated(rules, node) == null);
+    }
+
+    private static boolean hasLabelsOf(List<TopologySpreadConstraint> constraints, Node node) {
+        for (int i = 0; i < constraints.size(); i++) {
+            if (!node.meta().labels().containsKey(constraints.get(i).topologyKey())) {
                 return false;
             }
         }
-        return (!spread.honoursNodeAffinity() || rules.wants(node))
-                && (!spread.honoursTaints()
-                        || (NodeFilters.untolerated(rules, node) == null
-                                && (!closed.test(node) || rules.tolerates(Taint.CORDON))));
+        return true;
     }
 }

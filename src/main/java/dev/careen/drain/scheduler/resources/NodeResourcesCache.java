@@ -4,11 +4,14 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
+import dev.careen.kube.snapshot.Change;
 import dev.careen.kube.snapshot.Changes;
 import dev.careen.kube.snapshot.Table;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Works out each node's {@link NodeResources}, and then follows the changes to its pods. It serves one thread. */
@@ -46,13 +49,15 @@ public final class NodeResourcesCache {
     private static final class Known {
         private final Node node;
         private final Usage usage;
-        private Table<Pod> pods;
         private Map<String, Pod> residents;
+
+        /** The round in which it was last brought up to date. */
+        private long round;
+
         private NodeResources room;
 
         Known(Node node, Table<Pod> pods) {
             this.node = node;
-            this.pods = pods;
             this.residents = pods.group(Pod.BY_NODE, node.name());
             this.usage = USAGE.get(residents).copy();
             this.room = new NodeResources(ResourceRequests.allocatable(node), usage.used);
@@ -61,13 +66,16 @@ public final class NodeResourcesCache {
         @SuppressWarnings(
                 "ReferenceEquality") // What has not changed is the same instance, and equals would read all of it.
         void follow(Table<Pod> later) {
-            Map<String, Pod> now = later == pods ? residents : later.group(Pod.BY_NODE, node.name());
+            Map<String, Pod> now = later.group(Pod.BY_NODE, node.name());
             if (now != residents) {
                 Changes.between(residents.values(), now.values(), usage::change);
-                residents = now;
-                room = new NodeResources(room.allocatable(), usage.used);
+                settle(now);
             }
-            pods = later;
+        }
+
+        void settle(Map<String, Pod> now) {
+            residents = now;
+            room = new NodeResources(room.allocatable(), usage.used);
         }
     }
 
@@ -76,6 +84,10 @@ public final class NodeResourcesCache {
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(residents -> Usage.of(residents.values()));
 
     private final Map<String, Known> byNode = new HashMap<>();
+    private Table<Pod> latest = Table.empty(Pod.KIND);
+
+    /** A new round begins where the pods have changed in an unknown way, and each node is then looked at again. */
+    private long round = 1;
 
     public NodeResources on(Node node, Table<Pod> pods) {
         return known(node, pods).room;
@@ -96,12 +108,37 @@ public final class NodeResourcesCache {
 
     @SuppressWarnings("ReferenceEquality")
     private Known known(Node node, Table<Pod> pods) {
+        if (pods != latest) {
+            moveOn(pods);
+        }
         Known known = byNode.get(node.name());
         if (known == null || known.node != node) {
             known = new Known(node, pods);
             byNode.put(node.name(), known);
+        } else if (known.round != round) {
+            known.follow(pods);
         }
-        known.follow(pods);
+        known.round = round;
         return known;
+    }
+
+    /** A simulation mostly takes one step between two searches, and the table then says what has changed. */
+    private void moveOn(Table<Pod> pods) {
+        Optional<List<Change<Pod>>> step = pods.stepSince(latest);
+        round += step.isPresent() ? 0 : 1;
+        for (Change<Pod> change : step.orElse(List.of())) {
+            apply(change.old(), null, pods);
+            apply(null, change.next(), pods);
+        }
+        latest = pods;
+    }
+
+    private void apply(@Nullable Pod gone, @Nullable Pod come, Table<Pod> pods) {
+        Pod pod = gone != null ? gone : come;
+        Known known = pod == null ? null : byNode.get(pod.node());
+        if (known != null && known.round == round) {
+            known.usage.change(gone, come);
+            known.settle(pods.group(Pod.BY_NODE, known.node.name()));
+        }
     }
 }

@@ -1,8 +1,11 @@
 package dev.careen.kube.meta.selector;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The keys of an index of selectors. A selector is filed under a label that whatever it selects must have. */
 public final class LabelKeys {
@@ -11,13 +14,15 @@ public final class LabelKeys {
 
     private LabelKeys() {}
 
-    public static List<String> of(String namespace, Selector selector) {
+    public static Collection<String> of(String namespace, Selector selector) {
         Requirement needed = selector.neededLabel();
         if (needed == null) {
             return List.of(namespace + "/" + ANY);
         }
-        List<String> keys = new ArrayList<>();
-        needed.values().forEach(value -> keys.add(namespace + "/" + needed.key() + "=" + value));
+        Set<String> keys = new LinkedHashSet<>();
+        for (String value : needed.values()) {
+            keys.add(namespace + "/" + needed.key() + "=" + value);
+        }
         return keys;
     }
 
@@ -25,7 +30,9 @@ public final class LabelKeys {
     public static List<String> matching(String namespace, Map<String, String> labels) {
         List<String> keys = new ArrayList<>();
         keys.add(namespace + "/" + ANY);
-        labels.forEach((key, value) -> keys.add(namespace + "/" + key + "=" + value));
+        for (Map.Entry<String, String> label : labels.entrySet()) {
+            keys.add(namespace + "/" + label.getKey() + "=" + label.getValue());
+        }
         return keys;
     }
 }

@@ -1,6 +1,8 @@
 package dev.careen.kube.meta.selector;
 
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,18 +22,23 @@ public record Selector(List<Requirement> requirements) {
 
     /** Reads a LabelSelector: an absent one selects nothing, and an empty one everything. */
     public static Selector from(JsonNode json) {
-        if (!json.isObject()) {
-            return NOTHING;
-        }
-        return of(Json.stringMap(json.path("matchLabels")))
-                .and(Json.list(json.path("matchExpressions"), Requirement::from));
+        return json.isObject()
+                ? SharedTrees.once(
+                        json,
+                        each -> ofLabels(each.path("matchLabels"))
+                                .and(Json.list(each.path("matchExpressions"), Requirement::from)))
+                : NOTHING;
+    }
+
+    /** Reads a plain map of labels, such as a {@code nodeSelector}. */
+    public static Selector ofLabels(JsonNode labels) {
+        return labels.isEmpty() ? EVERYTHING : SharedTrees.once(labels, each -> of(Json.stringMap(each)));
     }
 
     public static Selector of(Map<String, String> labels) {
-        return new Selector(new TreeMap<>(labels)
-                .entrySet().stream()
-                        .map(label -> Requirement.equal(label.getKey(), label.getValue()))
-                        .toList());
+        List<Requirement> requirements = new ArrayList<>();
+        new TreeMap<>(labels).forEach((key, value) -> requirements.add(Requirement.equal(key, value)));
+        return new Selector(List.copyOf(requirements));
     }
 
     public Selector and(List<Requirement> more) {

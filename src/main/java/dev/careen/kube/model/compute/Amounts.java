@@ -1,6 +1,7 @@
 package dev.careen.kube.model.compute;
 
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
@@ -18,7 +19,7 @@ public record Amounts(Map<String, Quantity> byName) {
     }
 
     public static Amounts from(JsonNode json) {
-        return json.isEmpty() ? NONE : new Amounts(Json.map(json, Quantity::stored));
+        return json.isEmpty() ? NONE : SharedTrees.once(json, each -> new Amounts(Json.map(each, Quantity::stored)));
     }
 
     public static Amounts of(String name, Quantity amount) {

@@ -11,9 +11,9 @@ public record Container(String name, Amounts requests, Amounts limits, boolean s
     static Container from(JsonNode json, JsonNode podStatus, boolean init) {
         String name = Json.text(json, "name");
         boolean sidecar = init && Json.text(json, "restartPolicy").equals("Always");
-        Amounts limits = Amounts.from(json.at("/resources/limits"));
+        Amounts limits = Amounts.from(json.path("resources").path("limits"));
         // The API server does this for pods, but leaves templates as they were written.
-        Amounts requests = Amounts.from(json.at("/resources/requests")).orElse(limits);
+        Amounts requests = Amounts.from(json.path("resources").path("requests")).orElse(limits);
         Container declared = new Container(name, requests, limits, sidecar);
         for (JsonNode status : podStatus.path(init ? "initContainerStatuses" : "containerStatuses")) {
             if ((sidecar || !init)
@@ -40,9 +40,9 @@ public record Container(String name, Amounts requests, Amounts limits, boolean s
 
     /** During a resize a container holds the most of what it has and what it is promised. */
     private Container resized(JsonNode status, JsonNode podStatus) {
-        Amounts held =
-                Amounts.from(status.at("/resources/requests")).max(Amounts.from(status.path("allocatedResources")));
-        Amounts enforced = Amounts.from(status.at("/resources/limits"));
+        Amounts held = Amounts.from(status.path("resources").path("requests"))
+                .max(Amounts.from(status.path("allocatedResources")));
+        Amounts enforced = Amounts.from(status.path("resources").path("limits"));
         return Json.text(Json.condition(podStatus, "PodResizePending"), "reason")
                         .equals("Infeasible")
                 ? new Container(name, held, enforced, sidecar)

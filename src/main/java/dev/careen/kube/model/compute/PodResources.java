@@ -21,8 +21,8 @@ public record PodResources(
         return Interned.once(new PodResources(
                 Json.list(spec.path("containers"), json -> Container.from(json, status, false)),
                 Json.list(spec.path("initContainers"), json -> Container.from(json, status, true)),
-                Amounts.from(spec.at("/resources/requests")),
-                Amounts.from(spec.at("/resources/limits")),
+                Amounts.from(spec.path("resources").path("requests")),
+                Amounts.from(spec.path("resources").path("limits")),
                 Amounts.from(spec.path("overhead"))));
     }
 

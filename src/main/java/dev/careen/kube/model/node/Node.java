@@ -175,7 +175,8 @@ public record Node(
     }
 
     public boolean hasTaint(String key) {
-        return taints.stream().anyMatch(taint -> taint.key().equals(key));
+        return !taints.isEmpty()
+                && taints.stream().anyMatch(taint -> taint.key().equals(key));
     }
 
     public Set<String> markedBy() {

@@ -34,6 +34,11 @@ public record NodeAffinity(List<Term> terms) {
     }
 
     public boolean matches(Node node) {
-        return terms.isEmpty() || terms.stream().anyMatch(term -> term.matches(node));
+        for (Term term : terms) {
+            if (term.matches(node)) {
+                return true;
+            }
+        }
+        return terms.isEmpty();
     }
 }

@@ -103,7 +103,8 @@ public record Pod(
      * as one that applies the pod as it found it, so it does not count if whoever made the containers left it out.
      */
     private static boolean setsNodeName(JsonNode json) {
-        List<JsonNode> specs = json.at("/metadata/managedFields")
+        List<JsonNode> specs = json.path("metadata")
+                .path("managedFields")
                 .valueStream()
                 .filter(entry -> !Json.text(entry, "manager").matches("before-first-apply|kubelet|.*scheduler")
                         && !entry.has("subresource"))

@@ -4,11 +4,10 @@ import dev.careen.kube.meta.ListDecoder;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.model.compute.Container;
 import dev.careen.util.Json;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A workload's replicas follow each other in a list and have the same spec, which is then decoded once. */
 final class PodListDecoder implements ListDecoder<Pod> {
@@ -23,14 +22,41 @@ final class PodListDecoder implements ListDecoder<Pod> {
     private record Source(JsonNode spec, List<JsonNode> allocated, String tokenVolume) {
 
         boolean isLike(Source other) {
-            Comparator<JsonNode> values = (mine, theirs) -> mine.equals(theirs)
-                            || (!tokenVolume.isEmpty()
-                                    && !other.tokenVolume.isEmpty()
-                                    && tokenVolume.equals(Json.text(mine))
-                                    && other.tokenVolume.equals(Json.text(theirs)))
-                    ? 0
-                    : 1;
-            return spec.equals(values, other.spec) && allocated.equals(other.allocated);
+            return hasFieldsLike(spec, other.spec, other, true) && allocated.equals(other.allocated);
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Equal parts are mostly shared, and equals would read all of them.
+        private boolean isLike(JsonNode mine, JsonNode theirs, Source other) {
+            if (mine == theirs) {
+                return true;
+            }
+            if (mine.isArray() && theirs.isArray()) {
+                boolean like = mine.size() == theirs.size();
+                for (int i = 0; like && i < mine.size(); i++) {
+                    like = isLike(mine.get(i), theirs.get(i), other);
+                }
+                return like;
+            }
+            if (mine.isObject() && theirs.isObject()) {
+                return hasFieldsLike(mine, theirs, other, false);
+            }
+            return mine.equals(theirs)
+                    || (!tokenVolume.isEmpty()
+                            && !other.tokenVolume.isEmpty()
+                            && tokenVolume.equals(Json.text(mine))
+                            && other.tokenVolume.equals(Json.text(theirs)));
+        }
+
+        /** The node's name is no part of a {@link PodSpec}. */
+        private boolean hasFieldsLike(JsonNode mine, JsonNode theirs, Source other, boolean isSpec) {
+            for (Map.Entry<String, JsonNode> field : mine.properties()) {
+                JsonNode their = theirs.get(field.getKey());
+                if (their == null
+                        || !((isSpec && field.getKey().equals("nodeName")) || isLike(field.getValue(), their, other))) {
+                    return false;
+                }
+            }
+            return mine.size() == theirs.size();
         }
     }
 
@@ -42,10 +68,7 @@ final class PodListDecoder implements ListDecoder<Pod> {
     public Pod decode(JsonNode pod) {
         JsonNode spec = pod.path("spec");
         JsonNode status = pod.path("status");
-        ObjectNode withoutNode = Json.object();
-        spec.forEachEntry(withoutNode::set);
-        withoutNode.remove("nodeName");
-        var source = new Source(withoutNode, Container.readFrom(status), tokenVolume(spec));
+        var source = new Source(spec, Container.readFrom(status), tokenVolume(spec));
         if (last == null || !source.isLike(last.source())) {
             last = new Decoded(source, PodSpec.from(spec, status));
         }

@@ -3,7 +3,6 @@ package dev.careen.kube.model.pod;
 import dev.careen.kube.meta.Interned;
 import dev.careen.kube.model.compute.PodResources;
 import dev.careen.util.Json;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -42,11 +41,14 @@ public record PodSpec(
                 Json.text(spec, "runtimeClassName"),
                 spec.hasNonNull("activeDeadlineSeconds"),
                 !Json.text(spec, "restartPolicy", "Always").equals("Always"),
-                Stream.of("containers", "initContainers")
-                        .flatMap(list -> spec.path(list).valueStream())
-                        .anyMatch(container -> container.path("lifecycle").hasNonNull("preStop")),
+                hasPreStop(spec.path("containers")) || hasPreStop(spec.path("initContainers")),
                 !spec.path("readinessGates").isEmpty(),
                 spec.path("terminationGracePeriodSeconds").longValue(30)));
+    }
+
+    private static boolean hasPreStop(JsonNode containers) {
+        return Json.list(containers, container -> container.path("lifecycle").hasNonNull("preStop"))
+                .contains(true);
     }
 
     public PodSpec with(PodResources other) {

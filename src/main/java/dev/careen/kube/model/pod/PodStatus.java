@@ -63,15 +63,16 @@ public record PodStatus(
 
     private static String waitingReason(JsonNode status) {
         return containersIn(status)
-                .map(container ->
-                        Json.text(container.at("/state/waiting"), "reason").intern())
+                .map(container -> Json.text(container.path("state").path("waiting"), "reason")
+                        .intern())
                 .filter(reason -> !reason.isEmpty())
                 .findFirst()
                 .orElse("");
     }
 
     private static @Nullable Instant lastSign(JsonNode status) {
-        Stream<JsonNode> ends = containersIn(status).map(container -> container.at("/state/terminated/finishedAt"));
+        Stream<JsonNode> ends = containersIn(status)
+                .map(container -> container.path("state").path("terminated").path("finishedAt"));
         Stream<JsonNode> changes =
                 status.path("conditions").valueStream().map(condition -> condition.path("lastTransitionTime"));
         return Stream.concat(Stream.concat(ends, changes), Stream.of(status.path("startTime")))

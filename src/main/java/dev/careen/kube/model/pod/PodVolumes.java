@@ -81,7 +81,9 @@ public record PodVolumes(
     }
 
     public List<String> claims() {
-        return claimsByVolume.isEmpty() ? List.of() : claimsBesides(List.of());
+        return claimsByVolume.isEmpty()
+                ? List.of()
+                : claimsByVolume.size() == 1 ? List.copyOf(claimsByVolume.values()) : claimsBesides(List.of());
     }
 
     public List<String> claimsBesides(List<String> volumes) {

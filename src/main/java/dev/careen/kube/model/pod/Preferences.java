@@ -2,8 +2,8 @@ package dev.careen.kube.model.pod;
 
 import dev.careen.kube.model.node.NodeAffinity;
 import dev.careen.util.Json;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -22,20 +22,21 @@ public record Preferences(
 
     static Preferences from(JsonNode spec) {
         JsonNode affinity = spec.path("affinity");
+        List<Weighted<PodAffinityTerm>> pods = new ArrayList<>(podTerms(affinity.path("podAffinity"), 1));
+        pods.addAll(podTerms(affinity.path("podAntiAffinity"), -1));
         return new Preferences(
                 Json.list(
                         affinity.path("nodeAffinity").path(PREFERRED),
                         json -> new Weighted<>(
                                 Json.integer(json, "weight", 1), NodeAffinity.Term.from(json.path("preference")))),
-                Stream.concat(podTerms(affinity.path("podAffinity"), 1), podTerms(affinity.path("podAntiAffinity"), -1))
-                        .toList(),
+                List.copyOf(pods),
                 TopologySpreadConstraint.allIn(spec.path("topologySpreadConstraints"), false));
     }
 
-    private static Stream<Weighted<PodAffinityTerm>> podTerms(JsonNode rules, int sign) {
-        return rules.path(PREFERRED)
-                .valueStream()
-                .map(json -> new Weighted<>(
+    private static List<Weighted<PodAffinityTerm>> podTerms(JsonNode rules, int sign) {
+        return Json.list(
+                rules.path(PREFERRED),
+                json -> new Weighted<>(
                         sign * Json.integer(json, "weight", 1), PodAffinityTerm.from(json.path("podAffinityTerm"))));
     }
 }

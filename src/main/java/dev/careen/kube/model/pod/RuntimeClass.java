@@ -17,7 +17,7 @@ public record RuntimeClass(ObjectMeta meta, Amounts overhead, Selector nodeSelec
             new Resource("node.k8s.io", "v1", "runtimeclasses", "RuntimeClass"),
             json -> new RuntimeClass(
                     ObjectMeta.from(json),
-                    Amounts.from(json.at("/overhead/podFixed")),
-                    Selector.of(Json.stringMap(json.at("/scheduling/nodeSelector"))),
-                    Json.list(json.at("/scheduling/tolerations"), Toleration::from)));
+                    Amounts.from(json.path("overhead").path("podFixed")),
+                    Selector.of(Json.stringMap(json.path("scheduling").path("nodeSelector"))),
+                    Json.list(json.path("scheduling").path("tolerations"), Toleration::from)));
 }

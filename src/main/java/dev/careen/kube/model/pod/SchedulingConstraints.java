@@ -8,6 +8,7 @@ import dev.careen.kube.model.node.NodeAffinity;
 import dev.careen.kube.model.node.Taint;
 import dev.careen.kube.model.node.Toleration;
 import dev.careen.util.Json;
+import dev.careen.util.SharedTrees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,30 +36,29 @@ public record SchedulingConstraints(
         Preferences preferences) {
 
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-    private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
     static SchedulingConstraints from(JsonNode spec) {
-        JsonNode together = spec.at("/affinity/podAffinity");
-        JsonNode apart = spec.at("/affinity/podAntiAffinity");
-        boolean crossNamespace = Stream.of(together, apart)
-                .flatMap(rules -> Stream.concat(
-                        rules.path(REQUIRED).valueStream(),
-                        rules.path(PREFERRED).valueStream().map(term -> term.path("podAffinityTerm"))))
-                .map(PodAffinityTerm::from)
-                .anyMatch(PodAffinityTerm::isCrossNamespace);
+        JsonNode together = spec.path("affinity").path("podAffinity");
+        JsonNode apart = spec.path("affinity").path("podAntiAffinity");
+        List<PodAffinityTerm> affinity = Json.list(together.path(REQUIRED), PodAffinityTerm::from);
+        List<PodAffinityTerm> antiAffinity = Json.list(apart.path(REQUIRED), PodAffinityTerm::from);
+        Preferences preferences = Preferences.from(spec);
+        List<PodAffinityTerm> terms = new ArrayList<>(affinity);
+        terms.addAll(antiAffinity);
+        preferences.pods().forEach(each -> terms.add(each.term()));
         String scheduler = Json.text(spec, "schedulerName");
         return Interned.once(new SchedulingConstraints(
-                Selector.of(Json.stringMap(spec.path("nodeSelector"))),
-                NodeAffinity.from(spec.at("/affinity/nodeAffinity").path(REQUIRED)),
-                Json.list(spec.path("tolerations"), Toleration::from),
-                Json.list(together.path(REQUIRED), PodAffinityTerm::from),
-                Json.list(apart.path(REQUIRED), PodAffinityTerm::from),
+                Selector.ofLabels(spec.path("nodeSelector")),
+                NodeAffinity.from(spec.path("affinity").path("nodeAffinity").path(REQUIRED)),
+                SharedTrees.once(spec.path("tolerations"), each -> Json.list(each, Toleration::from)),
+                affinity,
+                antiAffinity,
                 TopologySpreadConstraint.allIn(spec.path("topologySpreadConstraints"), true),
                 HostPort.allIn(spec),
-                crossNamespace,
+                terms.stream().anyMatch(PodAffinityTerm::isCrossNamespace),
                 scheduler.equals("default-scheduler") ? "" : scheduler,
                 unsimulated(spec),
-                Preferences.from(spec)));
+                preferences));
     }
 
     private static List<String> unsimulated(JsonNode spec) {
@@ -85,11 +85,21 @@ public record SchedulingConstraints(
         return !affinity.isEmpty() || !antiAffinity.isEmpty() || !spread.isEmpty() || !hostPorts.isEmpty();
     }
 
-    /** The selectors of its pod affinity, anti-affinity and spread. */
-    public Stream<Selector> podSelectors() {
-        return Stream.concat(
-                Stream.concat(affinity.stream(), antiAffinity.stream()).map(PodAffinityTerm::pods),
-                spread.stream().map(TopologySpreadConstraint::pods));
+    /** Whether a selector of its pod affinity, anti-affinity or spread matches a pod with these labels. */
+    public boolean counts(Map<String, String> labels) {
+        for (List<PodAffinityTerm> terms : List.of(affinity, antiAffinity)) {
+            for (PodAffinityTerm term : terms) {
+                if (term.pods().matches(labels)) {
+                    return true;
+                }
+            }
+        }
+        for (TopologySpreadConstraint each : spread) {
+            if (each.pods().matches(labels)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether its anti-affinity keeps pods from single nodes only, and not from zones or other groups of nodes. */
@@ -103,7 +113,12 @@ public record SchedulingConstraints(
     }
 
     public boolean tolerates(Taint taint) {
-        return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
+        for (Toleration toleration : tolerations) {
+            if (toleration.tolerates(taint)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean wants(Node node) {

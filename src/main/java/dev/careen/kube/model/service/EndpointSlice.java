@@ -8,6 +8,7 @@ import dev.careen.kube.meta.KubeObject;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.Resource;
 import dev.careen.util.Json;
+import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -30,16 +31,17 @@ public record EndpointSlice(ObjectMeta meta, String service, List<String> ports,
     static EndpointSlice from(JsonNode json) {
         ObjectMeta meta = ObjectMeta.from(json);
         String service = meta.labels().get("kubernetes.io/service-name");
-        List<Endpoint> ready = json.path("endpoints")
-                .valueStream()
-                .filter(endpoint -> endpoint.at("/conditions/ready").booleanValue(true))
-                .map(EndpointSlice::endpoint)
-                .toList();
+        List<Endpoint> ready = new ArrayList<>();
+        for (JsonNode endpoint : json.path("endpoints")) {
+            if (endpoint.path("conditions").path("ready").booleanValue(true)) {
+                ready.add(endpoint(endpoint));
+            }
+        }
         return new EndpointSlice(
                 meta,
                 service == null ? "" : ObjectMeta.key(meta.namespace(), service),
                 Json.list(json.path("ports"), port -> Json.text(port, "name").intern()),
-                ready);
+                List.copyOf(ready));
     }
 
     private static Endpoint endpoint(JsonNode json) {

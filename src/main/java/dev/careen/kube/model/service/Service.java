@@ -11,11 +11,11 @@ import dev.careen.kube.meta.Resource;
 import dev.careen.kube.meta.selector.LabelKeys;
 import dev.careen.kube.meta.selector.Selector;
 import dev.careen.util.Json;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -44,18 +44,14 @@ public record Service(
     public record Reach(Set<String> addresses, Set<Integer> nodePorts) {
         static Reach from(JsonNode json) {
             JsonNode spec = json.path("spec");
-            Stream<JsonNode> balancers = json.at("/status/loadBalancer/ingress")
-                    .valueStream()
-                    .flatMap(each -> Stream.of(each.path("ip"), each.path("hostname")));
+            Set<String> addresses = new HashSet<>(Json.strings(spec.path("clusterIPs")));
+            addresses.add(Json.text(spec, "clusterIP"));
+            addresses.addAll(Json.strings(spec.path("externalIPs")));
+            for (JsonNode balancer : json.path("status").path("loadBalancer").path("ingress")) {
+                Collections.addAll(addresses, Json.text(balancer, "ip"), Json.text(balancer, "hostname"));
+            }
             return new Reach(
-                    Stream.of(
-                                    Stream.of(spec.path("clusterIP")),
-                                    spec.path("clusterIPs").valueStream(),
-                                    spec.path("externalIPs").valueStream(),
-                                    balancers)
-                            .flatMap(each -> each)
-                            .map(Json::text)
-                            .collect(Collectors.toUnmodifiableSet()),
+                    Set.copyOf(addresses),
                     Set.copyOf(Json.list(spec.path("ports"), port -> Json.integer(port, "nodePort", 0))));
         }
     }
@@ -73,7 +69,7 @@ public record Service(
     private static final Pattern METRICS = Pattern.compile("(^|-)(metrics?|prometheus|prom|exporter|telemetry)($|-)");
 
     public static Service from(JsonNode json) {
-        boolean namedForMetrics = Json.text(json.path("metadata"), "name").matches("(.*-)?metrics");
+        boolean namedForMetrics = ("-" + Json.text(json.path("metadata"), "name")).endsWith("-metrics");
         JsonNode spec = json.path("spec");
         String type = Json.text(spec, "type", "ClusterIP");
         boolean allocates = type.equals("NodePort")
@@ -85,7 +81,7 @@ public record Service(
         return new Service(
                 ObjectMeta.from(json),
                 type,
-                spec.path("selector").isEmpty() ? Selector.NOTHING : Selector.of(Json.stringMap(spec.path("selector"))),
+                spec.path("selector").isEmpty() ? Selector.NOTHING : Selector.ofLabels(spec.path("selector")),
                 spec.path("ports")
                         .valueStream()
                         .filter(port -> Json.text(port, "protocol", "TCP").equals("TCP"))

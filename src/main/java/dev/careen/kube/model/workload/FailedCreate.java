@@ -22,7 +22,7 @@ public record FailedCreate(ObjectMeta meta, String ownerUid, String message, Ins
         ObjectMeta meta = ObjectMeta.from(json);
         return new FailedCreate(
                 meta,
-                Json.text(json.at("/involvedObject/uid")),
+                Json.text(json.path("involvedObject").path("uid")),
                 Json.text(json, "message"),
                 requireNonNullElse(Json.time(json, "lastTimestamp"), meta.created()));
     }

@@ -20,7 +20,8 @@ public record JobFailurePolicy(String managedBy, int retriesLeft, String onDisru
     private static final List<Integer> EVICTED_EXIT_CODES = List.of(137, 143);
 
     static JobFailurePolicy from(JsonNode spec, JsonNode status) {
-        String onDisruption = spec.at("/podFailurePolicy/rules")
+        String onDisruption = spec.path("podFailurePolicy")
+                .path("rules")
                 .valueStream()
                 .filter(JobFailurePolicy::matchesEviction)
                 .map(rule -> Json.text(rule, "action"))

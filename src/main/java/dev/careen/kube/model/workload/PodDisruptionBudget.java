@@ -67,7 +67,8 @@ public record PodDisruptionBudget(
                 Json.text(condition, "reason").equals("SyncFailed")
                         ? Json.text(condition, "message", "SyncFailed")
                         : "",
-                json.at("/metadata/ownerReferences")
+                json.path("metadata")
+                        .path("ownerReferences")
                         .valueStream()
                         .filter(owner -> Json.text(owner, "apiVersion").contains("."))
                         .map(owner -> Json.text(owner, "kind") + " " + Json.text(owner, "name"))

@@ -85,7 +85,7 @@ public record Workload(
                 Json.list(spec.path("volumeClaimTemplates"), claim -> Json.text(claim.path("metadata"), "name")),
                 Json.text(spec, "podManagementPolicy").equals("OrderedReady"),
                 Json.text(spec.path("strategy"), "type").equals("Recreate"),
-                (int) IntOrPercent.parse(Json.text(spec.at("/strategy/rollingUpdate"), "maxSurge"))
+                (int) IntOrPercent.parse(Json.text(spec.path("strategy").path("rollingUpdate"), "maxSurge"))
                         .orElse(DEFAULT_MAX_SURGE)
                         .roundedUp(Math.max(1, wanted)),
                 status.path("observedGeneration").longValue(0) < meta.generation()
@@ -104,6 +104,25 @@ public record Workload(
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether this is the earlier workload but for its version, as after a change to the counts in its status. */
+    public boolean isUnchangedSince(Workload earlier) {
+        return earlier.equals(new Workload(
+                resource,
+                meta.atVersion(earlier.meta.version()),
+                wanted,
+                minReadySeconds,
+                template,
+                claimTemplates,
+                ordered,
+                recreates,
+                maxSurge,
+                rollingOut,
+                stalled,
+                revisions,
+                failure,
+                job));
     }
 
     public OwnerReference asOwner() {

@@ -25,19 +25,27 @@ import java.util.stream.Stream;
 public final class BalancerCheck implements Check.OfMove {
     @Override
     public Stream<Finding> inspect(Move move, Batch batch) {
-        Pod pod = move.pod();
+        List<Service> services = balancing(move.pod(), batch.cluster());
+        return services.isEmpty()
+                ? Stream.empty()
+                : services.stream().flatMap(service -> inspect(move, service, batch).stream());
+    }
+
+    /** Whether it looks at the other nodes for this pod. */
+    public static boolean concerns(Pod pod, Snapshot cluster) {
+        return !balancing(pod, cluster).isEmpty();
+    }
+
+    private static List<Service> balancing(Pod pod, Snapshot cluster) {
         if (!pod.isReady()
-                || batch.cluster()
-                        .of(Service.KIND)
-                        .by(Service.BALANCED_LOCALLY, pod.namespace())
+                || cluster.of(Service.KIND)
+                        .group(Service.BALANCED_LOCALLY, pod.namespace())
                         .isEmpty()) {
-            return Stream.empty();
+            return List.of();
         }
-        return PodsByLabel.servicesOver(
-                        batch.cluster(), pod.namespace(), pod.meta().labels())
-                .stream()
+        return PodsByLabel.servicesOver(cluster, pod.namespace(), pod.meta().labels()).stream()
                 .filter(Service::isBalancedLocally)
-                .flatMap(service -> inspect(move, service, batch).stream());
+                .toList();
     }
 
     private static Optional<Finding> inspect(Move move, Service service, Batch batch) {

@@ -27,14 +27,18 @@ public final class ControlPlaneCheck implements Check {
 
     @Override
     public Stream<Finding> inspect(Batch batch) {
-        Snapshot cluster = batch.cluster();
-        if (batch.nodes().stream()
-                .noneMatch(
-                        node -> node.isControlPlane() || etcdOn(node, cluster).isPresent())) {
+        if (!concerns(batch)) {
             return Stream.empty();
         }
-        List<Finding> ofEtcd = quorum(membersIn(cluster), batch).toList();
+        List<Finding> ofEtcd = quorum(membersIn(batch.cluster()), batch).toList();
         return ofEtcd.isEmpty() ? lastApiServer(batch) : ofEtcd.stream();
+    }
+
+    /** Whether it looks at the other nodes for this batch. */
+    public static boolean concerns(Batch batch) {
+        return batch.nodes().stream()
+                .anyMatch(node ->
+                        node.isControlPlane() || etcdOn(node, batch.cluster()).isPresent());
     }
 
     /** The nodes that run etcd or have its role. Unless it has nodes of its own, each API server has one beside it. */

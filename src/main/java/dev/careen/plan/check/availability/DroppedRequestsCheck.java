@@ -37,12 +37,14 @@ public final class DroppedRequestsCheck implements Check.OfReplica {
         if (!pod.isReady() || (!drainsConnections && pod.spec().hasPreStop())) {
             return Stream.empty();
         }
-        return WithdrawalRules.servicesOf(pod, batch.cluster()).stream()
-                .filter(each -> each.hasPorts() && !each.onlyMetrics())
-                .findFirst()
-                .flatMap(service ->
-                        drainsConnections ? despiteConnectionDrain(move, batch) : Optional.of(note(move, service)))
-                .stream();
+        for (Service service : WithdrawalRules.servicesOf(pod, batch.cluster())) {
+            if (service.hasPorts() && !service.onlyMetrics()) {
+                return drainsConnections
+                        ? despiteConnectionDrain(move, batch).stream()
+                        : Stream.of(note(move, service));
+            }
+        }
+        return Stream.empty();
     }
 
     private static Finding note(Move move, Service service) {

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -70,9 +71,7 @@ public final class DrainTimeCheck implements Check {
     private static Chain longestIn(List<Move> wave, Batch batch) {
         return wave.stream()
                 .collect(groupingBy(
-                        move -> Replicas.of(move.pod(), batch.cluster())
-                                .map(Members::wholeOf)
-                                .orElse(move.subject()),
+                        move -> setOf(move, batch).map(Members::wholeOf).orElse(move.subject()),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .entrySet()
@@ -84,7 +83,7 @@ public final class DrainTimeCheck implements Check {
 
     private static Chain chainOf(Ref subject, List<Move> moves, Batch batch) {
         List<Move> members = moves.stream()
-                .filter(move -> Replicas.of(move.pod(), batch.cluster())
+                .filter(move -> setOf(move, batch)
                         .filter(set -> MemberOrder.applies(move.pod(), set))
                         .isPresent())
                 .toList();
@@ -105,6 +104,12 @@ public final class DrainTimeCheck implements Check {
         Replicas replicas = Replicas.of(surging.get(0).pod(), batch.cluster()).orElseThrow();
         int rounds = (surging.size() - 1) / SurgeRules.mostAtOnce(replicas) + 1;
         return new Chain(subject, moves, rounds, rounds * waitOf(surging.get(0), batch) + grace);
+    }
+
+    private static Optional<Replicas> setOf(Move move, Batch batch) {
+        return move.subject().kind().equals("StatefulSet")
+                ? Replicas.of(move.pod(), batch.cluster())
+                : Optional.empty();
     }
 
     private static String describe(Chain chain) {

@@ -40,6 +40,12 @@ public final class SharedClaimCheck implements Check.OfMove {
                 .limit(1);
     }
 
+    /** Whether its finding for this pod may depend on how many nodes would take the replacement. */
+    public static boolean concerns(Pod pod, Snapshot cluster) {
+        return pod.claims().stream()
+                .anyMatch(claim -> !sharers(pod, claim, cluster).isEmpty());
+    }
+
     /** Only a volume that is attached is held to its access mode. */
     private static boolean isAttachedOnce(String namespace, String name, Snapshot cluster) {
         return cluster.of(PersistentVolumeClaim.KIND)

@@ -17,7 +17,7 @@ class PodListDecoderTest {
             metadata: {namespace: shop, name: web-%1$s}
             spec:
               nodeName: node-%1$s
-              nodeSelector: {pool: node-1}
+              nodeSelector: {pool: node-1, nodeName: x}
               containers: [{name: main, resources: {requests: {cpu: 1}}, volumeMounts: [{name: kube-api-access-%1$s, mountPath: /token}]}]
               volumes: [{name: kube-api-access-%1$s, projected: {sources: [{configMap: {name: kube-root-ca.crt}}]}}]
             status: {containerStatuses: [{name: main, containerID: id-%1$s, resources: {requests: {cpu: 1}}}]}
@@ -28,6 +28,7 @@ class PodListDecoderTest {
             strings = {
                 "{}",
                 "spec: {nodeSelector: {pool: node-2}}",
+                "spec: {nodeSelector: {nodeName: y}}",
                 "spec: {priority: 5}",
                 "spec: {nodeSelector: null}",
                 "spec: {volumes: [{name: kube-api-access-2, emptyDir: {}}]}",
