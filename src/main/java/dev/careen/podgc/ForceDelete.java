@@ -30,10 +30,7 @@ final class ForceDelete {
 
     static Result of(KubeApi api, String namespace, String name, boolean nodeIsDown) {
         Pod pod = Pod.from(api.get(Resource.PODS.in(namespace).named(name)));
-        // Other projects' StatefulSets make the same promise of one pod to a name.
-        boolean unique =
-                pod.owner().filter(owner -> owner.kind().equals("StatefulSet")).isPresent();
-        if (unique && !nodeIsDown && !pod.node().isEmpty()) {
+        if (pod.isStatefulSetMember() && !nodeIsDown && !pod.node().isEmpty()) {
             requireNodeDown(api, pod);
         }
         api.delete(pod.address(), DeleteOptions.ofUid(pod.uid()).withGrace(0L));

@@ -16,9 +16,13 @@ final class Coverage {
      * A list that holds, or would hold, the kind.
      *
      * @param namespaces those of its items, of whatever kind
-     * @param whole whether it says that it is all there is: it has no object of any namespace
      */
-    private record Listing(Set<String> namespaces, boolean whole, List<String> namesInPath) {}
+    private record Listing(Set<String> namespaces, List<String> namesInPath) {
+        /** A list with the objects of one namespace may have been made without -A, whatever its file is called. */
+        boolean whole() {
+            return namespaces.isEmpty();
+        }
+    }
 
     private final List<Listing> lists = new ArrayList<>();
     private final Set<String> occupied = new HashSet<>();
@@ -28,9 +32,9 @@ final class Coverage {
         occupied.add(namespace);
     }
 
-    void addList(Set<String> namespaces, boolean whole, Path file) {
+    void addList(Set<String> namespaces, Path file) {
         everywhere |= namespaces.size() > 1;
-        lists.add(new Listing(namespaces, whole, KindNames.namesIn(file)));
+        lists.add(new Listing(namespaces, KindNames.namesIn(file)));
     }
 
     void addEverywhere() {

@@ -30,9 +30,9 @@ public record Export(Snapshot cluster, Instant time, List<String> doubts, String
      * @param extensions custom resources, which are taken not to be installed unless the files mention them
      */
     public static Export read(List<Path> paths, List<Kind<?>> kinds, List<Kind<?>> extensions) {
-        var objects = new ExportedObjects(
-                new KindNames(Stream.concat(kinds.stream(), extensions.stream()).toList()));
-        var files = new ExportFiles(objects);
+        var objects = new ExportedObjects();
+        var files = new ExportFiles(
+                new KindNames(Stream.concat(kinds.stream(), extensions.stream()).toList()), objects);
         files.read(paths);
         List<String> doubts = new ArrayList<>(files.doubts());
         Snapshot cluster = Snapshot.NOTHING;
@@ -45,7 +45,7 @@ public record Export(Snapshot cluster, Instant time, List<String> doubts, String
         }
         objects.manifests().refuseAny(cluster);
         doubts.addAll(objects.doubts());
-        if (!objects.isSnapshot()) {
+        if (!files.areSnapshots()) {
             doubts.addAll(Contradictions.in(cluster, objects));
             cluster = ControllerResults.addedTo(cluster, budget -> objects.jsonOf(PodDisruptionBudget.KIND, budget));
         }

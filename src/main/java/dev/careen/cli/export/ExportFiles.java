@@ -36,21 +36,25 @@ final class ExportFiles {
     private static final String LOGS_START = "==== START logs for container ";
     private static final String LOGS_END = "==== END logs for container ";
 
-    private final ExportedObjects objects;
+    private final KindNames kinds;
+    private final ExportDocuments documents;
+    private final StrayManifests manifests;
     private final Set<String> doubts = new LinkedHashSet<>();
     private int passedOver;
 
-    ExportFiles(ExportedObjects objects) {
-        this.objects = objects;
+    ExportFiles(KindNames kinds, ExportedObjects objects) {
+        this.kinds = kinds;
+        this.documents = new ExportDocuments(kinds, objects);
+        this.manifests = objects.manifests();
     }
 
     void read(List<Path> paths) {
         List<Path> archives = new ArrayList<>();
         for (Path path : paths.stream().distinct().toList()) {
             boolean folder = Files.isDirectory(path);
-            ExportedObjects.Rigour rigour = folder
-                    ? ExportedObjects.Rigour.IN_FOLDER
-                    : paths.size() > 1 ? ExportedObjects.Rigour.AMONG_OTHERS : ExportedObjects.Rigour.ALONE;
+            ExportDocuments.Rigour rigour = folder
+                    ? ExportDocuments.Rigour.IN_FOLDER
+                    : paths.size() > 1 ? ExportDocuments.Rigour.AMONG_OTHERS : ExportDocuments.Rigour.ALONE;
             for (Path file : folder ? UserFiles.under(path) : List.of(path)) {
                 // A pipe can be read only once, so it is not sampled first.
                 byte[] content = Files.isRegularFile(file) ? UserFiles.bytes(file, HEAD) : UserFiles.bytes(file);
@@ -58,18 +62,18 @@ final class ExportFiles {
                         .lookingAt()) {
                     archives.add(file);
                     passedOver++;
-                } else if (rigour != ExportedObjects.Rigour.ALONE && !mayHoldObjects(file, content)) {
+                } else if (rigour != ExportDocuments.Rigour.ALONE && !mayHoldObjects(file, content)) {
                     passedOver++;
                 } else if (!takeWhole(file, content, rigour)) {
                     passedOver++;
                 }
             }
         }
-        if (objects.isEmpty() && !archives.isEmpty()) {
+        if (documents.heldNothing() && !archives.isEmpty()) {
             throw new CommandFailure(archives.get(0) + " is an archive. Unpack it, and give -f the folder.");
         }
-        if (objects.isEmpty()) {
-            objects.manifests().refuseAny(Snapshot.NOTHING);
+        if (documents.heldNothing()) {
+            manifests.refuseAny(Snapshot.NOTHING);
             throw new CommandFailure(
                     Text.some(paths.stream().map(Path::toString).toList())
                             + ": there is no node, pod or other object to plan with.");
@@ -82,6 +86,10 @@ final class ExportFiles {
 
     int passedOver() {
         return passedOver;
+    }
+
+    boolean areSnapshots() {
+        return documents.areSnapshots();
     }
 
     Set<String> doubts() {
@@ -99,34 +107,34 @@ final class ExportFiles {
     }
 
     /** Whether the file held anything that a plan reads. {@code start} is all of a pipe. */
-    private boolean takeWhole(Path file, byte[] start, ExportedObjects.Rigour rigour) {
+    private boolean takeWhole(Path file, byte[] start, ExportDocuments.Rigour rigour) {
         return Files.isRegularFile(file)
-                ? StreamedJson.read(file, objects.kinds())
-                        .map(documents -> objects.add(file, documents, rigour))
+                ? StreamedJson.read(file, kinds)
+                        .map(found -> documents.add(file, found, rigour))
                         .orElseGet(() -> take(file, UserFiles.bytes(file), rigour))
                 : take(file, start, rigour);
     }
 
-    private boolean take(Path file, byte[] content, ExportedObjects.Rigour rigour) {
+    private boolean take(Path file, byte[] content, ExportDocuments.Rigour rigour) {
         String bytes = new String(content, ISO_8859_1);
-        List<Document> documents;
+        List<Document> found;
         try {
             // Logs are in any encoding, so they go before the file is decoded, or in UTF-16 after.
             String text = UserFiles.decode(
                     file, bytes.contains(LOGS_START) ? withoutLogs(file, bytes).getBytes(ISO_8859_1) : content);
-            documents = UserFiles.documentsIn(file, withoutLogs(file, text));
+            found = UserFiles.documentsIn(file, withoutLogs(file, text));
         } catch (CommandFailure malformed) {
-            boolean isExport = objects.kinds().areMentionedIn(bytes.replace("\0", ""))
-                    || (objects.kinds().namedBy(file).isPresent() && bytes.contains("metadata"));
-            if (rigour == ExportedObjects.Rigour.ALONE || isExport) {
+            boolean isExport = kinds.areMentionedIn(bytes.replace("\0", ""))
+                    || (kinds.namedBy(file).isPresent() && bytes.contains("metadata"));
+            if (rigour == ExportDocuments.Rigour.ALONE || isExport) {
                 throw malformed;
             }
             return false;
         }
-        if (documents.isEmpty() && rigour == ExportedObjects.Rigour.ALONE) {
+        if (found.isEmpty() && rigour == ExportDocuments.Rigour.ALONE) {
             throw new CommandFailure(file + " is empty");
         }
-        return objects.add(file, documents, rigour);
+        return documents.add(file, found, rigour);
     }
 
     /** Blanks the logs that {@code kubectl cluster-info dump} puts between its lists. Line numbers stay as they were. */

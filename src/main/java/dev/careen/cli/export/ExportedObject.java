@@ -36,7 +36,7 @@ record ExportedObject(Kind<?> kind, KubeObject object, long version, JsonNode re
         boolean guessed = AssumedStatus.fillIn(kind, json);
         ObjectNode metadata = json.withObjectProperty("metadata");
         JsonNode version = metadata.remove("resourceVersion");
-        if (kind.resource().isBuiltIn() && !KindNames.isNamespaced(kind)) {
+        if (kind.resource().isBuiltIn() && !kind.resource().isNamespaced()) {
             metadata.remove("namespace");
         }
         return new ExportedObject(
@@ -52,7 +52,7 @@ record ExportedObject(Kind<?> kind, KubeObject object, long version, JsonNode re
     static boolean isAddressed(Kind<?> kind, JsonNode json) {
         JsonNode metadata = json.path("metadata");
         return !Json.text(metadata, "name").isEmpty()
-                && !(KindNames.isNamespaced(kind)
+                && !(kind.resource().isNamespaced()
                         && Json.text(metadata, "namespace").isEmpty());
     }
 

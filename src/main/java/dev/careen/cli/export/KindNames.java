@@ -10,23 +10,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Recognises the kinds that a plan reads, in an object's own fields and in the names of files. */
 final class KindNames {
     private static final Pattern KIND = Pattern.compile("[A-Za-z][-A-Za-z0-9]*");
-    private static final Set<String> CLUSTER_SCOPED = Set.of(
-            "Node",
-            "Namespace",
-            "PersistentVolume",
-            "PriorityClass",
-            "RuntimeClass",
-            "CSINode",
-            "VolumeAttachment",
-            "MutatingWebhookConfiguration",
-            "ValidatingWebhookConfiguration");
     private static final Map<String, String> SHORT = Map.of(
             "pdb",
             "poddisruptionbudgets",
@@ -57,12 +46,6 @@ final class KindNames {
     static String idOf(String apiVersion, String kind) {
         int slash = apiVersion.indexOf('/');
         return slash < 0 ? kind : kind + "." + apiVersion.substring(0, slash);
-    }
-
-    /** False for a custom resource, whose scope only its objects show. */
-    static boolean isNamespaced(Kind<?> kind) {
-        return kind.resource().isBuiltIn()
-                && !CLUSTER_SCOPED.contains(kind.resource().kind());
     }
 
     Optional<Kind<?>> find(String id) {

@@ -28,6 +28,11 @@ public record Replacement(Pod pod, String pinnedTo) {
     private static final Pattern CONTROLLERS_LABELS =
             Pattern.compile("(statefulset|apps|batch)\\.kubernetes\\.io/.*|controller-revision-hash");
 
+    /** A pod that waits for a node already, and so reaches the scheduler as it is. */
+    public static Replacement pending(Pod pod) {
+        return new Replacement(pod, "");
+    }
+
     public static Optional<Replacement> of(Pod old, Snapshot cluster) {
         return of(old, cluster, AdmissionAnswers.NONE);
     }

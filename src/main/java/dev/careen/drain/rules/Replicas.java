@@ -90,9 +90,8 @@ public record Replicas(
         return of(pod, cluster).map(Replicas::ref).orElseGet(pod::ref);
     }
 
-    /** Other projects' StatefulSets have members too. */
     public boolean isStatefulSet() {
-        return owner.kind().equals("StatefulSet");
+        return owner.isStatefulSet();
     }
 
     public Ref ref() {

@@ -13,7 +13,6 @@ import dev.careen.kube.model.node.Taint;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.kube.model.pod.TopologySpreadConstraint;
-import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -139,9 +138,7 @@ public final class SurePlacement {
     private boolean hasSettledSpread(Pod pod) {
         List<TopologySpreadConstraint> spread = pod.spec().placement().spread();
         return !spread.isEmpty()
-                && pod.owner()
-                        .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
-                        .isPresent()
+                && pod.isStatefulSetMember()
                 && arrivals.proofFor(pod) != null
                 && PodTopologySpread.peersOf(spread.get(0), pod, vacancies.cluster()).stream()
                         .allMatch(peer -> !scheduler.isDraining(peer.node())

@@ -50,6 +50,12 @@ public record OwnerReference(String apiVersion, String kind, String name, String
         return apiVersion.contains(".");
     }
 
+    /** Other projects' StatefulSets count too, since they make the same promise of one pod to a name. */
+    @JsonIgnore
+    public boolean isStatefulSet() {
+        return kind.equals("StatefulSet");
+    }
+
     /** Compares the group too: other projects have kinds called DaemonSet and StatefulSet. */
     public boolean is(Resource resource) {
         return kind.equals(resource.kind())

@@ -2,6 +2,7 @@ package dev.careen.kube.meta;
 
 import dev.careen.util.Json;
 import java.util.Map;
+import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A collection that the API server serves. The core group is empty. */
@@ -19,6 +20,18 @@ public record Resource(String group, String version, String plural, String kind)
     public static final Resource ACCESS_REVIEWS =
             new Resource("authorization.k8s.io", "v1", "selfsubjectaccessreviews", "SelfSubjectAccessReview");
 
+    /** Of the built-in kinds that a plan reads. */
+    private static final Set<String> CLUSTER_SCOPED = Set.of(
+            "Node",
+            "Namespace",
+            "PersistentVolume",
+            "PriorityClass",
+            "RuntimeClass",
+            "CSINode",
+            "VolumeAttachment",
+            "MutatingWebhookConfiguration",
+            "ValidatingWebhookConfiguration");
+
     public String apiVersion() {
         return group.isEmpty() ? version : group + "/" + version;
     }
@@ -27,6 +40,11 @@ public record Resource(String group, String version, String plural, String kind)
     public boolean isBuiltIn() {
         return !group.contains(".")
                 || (group.endsWith(".k8s.io") && group.indexOf('.') == group.length() - ".k8s.io".length());
+    }
+
+    /** For a kind that a plan reads. False for a custom resource, whose scope only discovery or its objects show. */
+    public boolean isNamespaced() {
+        return isBuiltIn() && !CLUSTER_SCOPED.contains(kind);
     }
 
     public Address all() {

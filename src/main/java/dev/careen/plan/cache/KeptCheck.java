@@ -7,10 +7,8 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.SchedulingConstraints;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
-import dev.careen.plan.check.availability.BalancerCheck;
-import dev.careen.plan.check.availability.ControlPlaneCheck;
-import dev.careen.plan.check.replacement.SharedClaimCheck;
 import dev.careen.plan.result.NodeCheck;
+import dev.careen.plan.simulation.Checks;
 import dev.careen.plan.simulation.LoneDrains;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,31 +36,29 @@ record KeptCheck(
     /** Empty if the findings may rest on more than {@link Touched} follows. */
     static Optional<KeptCheck> of(LoneDrains.Answer answer) {
         Batch batch = answer.batch();
-        if (!batch.outages().isEmpty() || ControlPlaneCheck.concerns(batch)) {
+        if (!batch.outages().isEmpty()
+                || Checks.anyLooksAtOtherNodes(batch)
+                || !batch.moves().stream().allMatch(KeptCheck::isFollowed)
+                || answer.check().findings().stream().anyMatch(finding -> PASSING.contains(finding.code()))) {
             return Optional.empty();
         }
         Set<String> witnesses = new HashSet<>();
         List<Pod> spreading = new ArrayList<>();
+        boolean proved = true;
         for (Move move : batch.moves()) {
-            if (!isFollowed(move)
-                    || BalancerCheck.concerns(move.pod(), batch.cluster())
-                    || SharedClaimCheck.concerns(move.pod(), batch.cluster())) {
-                return Optional.empty();
-            }
             witnesses.addAll(move.scheduled().witnesses());
+            proved &= move.replacement().isEmpty()
+                    || !move.scheduled().witnesses().isEmpty();
             move.replacement()
                     .map(Replacement::pod)
                     .filter(next -> !next.spec().placement().spread().isEmpty())
                     .ifPresent(spreading::add);
         }
-        boolean proved = batch.moves().stream()
-                .allMatch(move -> move.replacement().isEmpty()
-                        || !move.scheduled().witnesses().isEmpty());
-        TightPools tight = proved ? null : TightPools.of(batch).orElse(null);
-        return (!proved && tight == null)
-                        || answer.check().findings().stream().anyMatch(finding -> PASSING.contains(finding.code()))
-                ? Optional.empty()
-                : Optional.of(new KeptCheck(answer.check(), List.copyOf(witnesses), List.copyOf(spreading), tight));
+        if (proved) {
+            return Optional.of(new KeptCheck(answer.check(), List.copyOf(witnesses), List.copyOf(spreading), null));
+        }
+        return TightPools.of(batch)
+                .map(tight -> new KeptCheck(answer.check(), List.copyOf(witnesses), List.copyOf(spreading), tight));
     }
 
     boolean outlasts(Touched touched, Disturbance disturbance) {

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
  */
 record TightPools(List<Pod> replacements, boolean anyUnplaced) {
 
-    /** Empty if a trial may bring in pods that want other nodes, which Pending and preempted pods can. Also empty while a pod in the pools is stopping, since its place counts as free only until it is overdue. */
+    /**
+     * Empty if a trial may bring in pods that want other nodes, which Pending and preempted pods can. Also empty while a pod
+     * in the pools is stopping, since its place counts as free only until it is overdue.
+     */
     static Optional<TightPools> of(Batch batch) {
         List<Move> arriving = batch.moves().stream()
                 .filter(move -> move.arrival().isPresent())

@@ -68,6 +68,7 @@ final class Touched {
     private final ChangedNodes changedNodes;
     private final List<Pod> changedPods = new ArrayList<>();
     private boolean everything;
+    private boolean anyHoldChanged;
 
     Touched(Snapshot before, Snapshot after, Webhooks webhooks) {
         this.cluster = after;
@@ -78,6 +79,10 @@ final class Touched {
                 .collect(toSet());
         this.changedNodes = new ChangedNodes(after);
         Planner.KINDS.forEach(kind -> compare(kind, before));
+        // A hold records which members a StatefulSet has lost, and the others wait for those.
+        if (anyHoldChanged) {
+            touch(pods.all().stream().filter(Pod::isStatefulSetMember));
+        }
         if (!volumes.isEmpty()) {
             after.of(PersistentVolumeClaim.KIND).all().stream()
                     .filter(claim -> volumes.contains(claim.volume()))
@@ -170,13 +175,7 @@ final class Touched {
                     || pods.by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).size() > Batch.MOST_PENDING;
             pods.by(Pod.BY_NODE, change.key()).forEach(this::touchRelativesOf);
         }
-        // A hold records which members a StatefulSet has lost, and the others wait for those.
-        if (!holdOf(change.old()).equals(holdOf(change.next()))) {
-            touch(pods.all().stream()
-                    .filter(pod -> pod.owner()
-                            .filter(owner -> owner.kind().equals("StatefulSet"))
-                            .isPresent()));
-        }
+        anyHoldChanged |= !holdOf(change.old()).equals(holdOf(change.next()));
     }
 
     private static String holdOf(@Nullable Node node) {

@@ -10,6 +10,14 @@ public interface Check {
 
     Stream<Finding> inspect(Batch batch);
 
+    /**
+     * Whether its findings for this batch may depend on a node that has none of the batch's pods and none of their
+     * relatives. Such a verdict is planned again after every change.
+     */
+    default boolean looksAtOtherNodes(Batch batch) {
+        return false;
+    }
+
     /** A check of each evicted pod in turn. */
     interface OfMove extends Check {
         Stream<Finding> inspect(Move move, Batch batch);

@@ -14,23 +14,14 @@ import dev.careen.kube.model.namespace.MetadataKinds;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.model.service.EndpointSlice;
-import dev.careen.kube.model.service.NetworkPolicy;
-import dev.careen.kube.model.service.Service;
-import dev.careen.kube.model.storage.PersistentVolumeClaim;
 import dev.careen.kube.model.webhook.Webhooks;
-import dev.careen.kube.model.workload.ControllerRevision;
-import dev.careen.kube.model.workload.FailedCreate;
-import dev.careen.kube.model.workload.PodDisruptionBudget;
-import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.check.replacement.UnmodelledCheck;
 import dev.careen.plan.result.Verdict;
 import dev.careen.plan.result.WorkloadFinding;
 import dev.careen.plan.simulation.BlindDrains;
-import dev.careen.quota.model.LimitRange;
-import dev.careen.quota.model.ResourceQuota;
+import dev.careen.plan.simulation.Planner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,22 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NamespaceReview {
     /** The kinds that a plan reads and that live in a namespace. */
-    public static final List<Kind<?>> KINDS = Stream.<Kind<?>>concat(
-                    Workload.KINDS.stream(),
-                    Stream.of(
-                            Pod.KIND,
-                            PodDisruptionBudget.KIND,
-                            Service.KIND,
-                            EndpointSlice.KIND,
-                            NetworkPolicy.KIND,
-                            ResourceQuota.KIND,
-                            LimitRange.KIND,
-                            PersistentVolumeClaim.KIND,
-                            FailedCreate.KIND,
-                            ControllerRevision.KIND,
-                            MetadataKinds.SERVICE_ACCOUNTS,
-                            MetadataKinds.SECRETS,
-                            MetadataKinds.CONFIG_MAPS))
+    public static final List<Kind<?>> KINDS = Planner.KINDS.stream()
+            .filter(kind -> kind.resource().isNamespaced())
             .toList();
 
     private static final List<Kind<?>> REFERENCES =

@@ -13,6 +13,7 @@ import dev.careen.reconcile.Reconciler;
 import dev.careen.reconcile.Timing;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -33,11 +34,13 @@ final class BlockedNodesGauge implements Reconciler {
 
     private final Planners planners;
     private final Duration interval;
+    private final Clock clock;
     private volatile double blocked = Double.NaN;
     private volatile double handledBySurge = Double.NaN;
     private volatile @Nullable Instant countedAsOf;
 
-    BlockedNodesGauge(Planners planners, PlanSettings settings, Loops loops, MeterRegistry meters) {
+    BlockedNodesGauge(Planners planners, PlanSettings settings, Loops loops, MeterRegistry meters, Clock clock) {
+        this.clock = clock;
         this.planners = planners;
         this.interval = settings.gaugeInterval();
         // Every replica counts, so that the gauge has no gap while the Lease changes hands.
@@ -81,7 +84,9 @@ final class BlockedNodesGauge implements Reconciler {
 
     private double ageInSeconds() {
         Instant then = countedAsOf;
-        return then == null ? Double.NaN : Duration.between(then, Instant.now()).toMillis() / 1000.0;
+        return then == null
+                ? Double.NaN
+                : Duration.between(then, clock.instant()).toMillis() / 1000.0;
     }
 
     @Override

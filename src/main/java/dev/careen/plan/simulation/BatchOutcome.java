@@ -57,7 +57,7 @@ record BatchOutcome(
         List<Replacement> arriving = new ArrayList<>();
         moves.forEach(move -> move.arrival().ifPresent(arriving::add));
         boolean anyReplaced = !arriving.isEmpty();
-        pending.forEach(pod -> arriving.add(new Replacement(pod, "")));
+        pending.forEach(pod -> arriving.add(Replacement.pending(pod)));
         var arrivals = new Arrivals(arriving, context.cluster().of(Node.KIND));
         var placement = new SurePlacement(vacancies, scheduler, arrivals);
         BatchOutcome quick = new SureMoves(moves, arrivals, placement)

@@ -125,6 +125,10 @@ public final class Checks {
         return Set.copyOf(quiet);
     }
 
+    public static boolean anyLooksAtOtherNodes(Batch batch) {
+        return ALL.stream().anyMatch(check -> check.looksAtOtherNodes(batch));
+    }
+
     /** The findings of the checks that a drain repeats just before it evicts a pod. */
     public static Stream<Finding> beforeEvicting(Pod pod, DrainContext context) {
         return ALL.stream()

@@ -19,7 +19,6 @@ import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodStatus;
 import dev.careen.kube.model.pod.SurgeMark;
-import dev.careen.kube.model.workload.PodDisruptionBudget;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.check.Batch;
@@ -57,8 +56,7 @@ final class Trial {
     private final List<Arrival> queue = new ArrayList<>();
     private final Map<String, SchedulingResult> results = new HashMap<>();
     private final Set<String> budgetSpent = new HashSet<>();
-    private final Map<String, Integer> budgetRoom = new HashMap<>();
-    private final Set<String> drewOnBudget = new HashSet<>();
+    private final BudgetRoom budgets;
     private final List<Pod> givenUp = new ArrayList<>();
     private final Set<String> preempted = new HashSet<>();
 
@@ -85,8 +83,9 @@ final class Trial {
         this.dice = dice;
         this.hadPending = !pending.isEmpty();
         this.turns = turns;
+        this.budgets = new BudgetRoom(drain);
         this.state = context.cluster();
-        pending.forEach(pod -> queue.add(new Arrival(new Replacement(pod, ""), null)));
+        pending.forEach(pod -> queue.add(new Arrival(Replacement.pending(pod), null)));
     }
 
     BatchOutcome run() {
@@ -145,7 +144,7 @@ final class Trial {
                             .flatMap(gone -> state.of(Node.KIND).find(gone.node()).stream())
                             .anyMatch(node -> Scheduler.fits(pod, node, state)))
                     .limit(Batch.MOST_PENDING)
-                    .forEach(pod -> queue.add(new Arrival(new Replacement(pod, ""), null)));
+                    .forEach(pod -> queue.add(new Arrival(Replacement.pending(pod), null)));
             orderMatters |= queue.size() > queued.size();
             schedule();
         }
@@ -164,7 +163,7 @@ final class Trial {
                 .map(PodDecision::pod)
                 .toList();
         due.stream()
-                .filter(pod -> !drain.moveOf(pod).surges() && roomFor(pod) <= 0)
+                .filter(pod -> !drain.moveOf(pod).surges() && budgets.isSpentFor(pod))
                 .forEach(pod -> budgetSpent.add(pod.meta().key()));
         going = allowed(decisions);
         return going.isEmpty() ? due.stream().map(PodDecision::evict).toList() : going;
@@ -184,37 +183,15 @@ final class Trial {
                 givenUp.stream().map(drain::workloadOf).collect(toSet()));
     }
 
-    /** Plays the eviction API, which lets a pod go only while its budget has room. */
     private List<PodDecision> allowed(List<PodDecision> decisions) {
         List<PodDecision> going = new ArrayList<>();
         for (PodDecision decision : decisions) {
-            if (decision.verb() == PodDecision.Verb.SURGE) {
-                going.add(decision);
-            } else if (decision.verb() == PodDecision.Verb.EVICT && roomFor(decision.pod()) > 0) {
-                changeRoom(decision.pod(), -1);
-                drewOnBudget.add(decision.pod().meta().key());
+            if (decision.verb() == PodDecision.Verb.SURGE
+                    || (decision.verb() == PodDecision.Verb.EVICT && budgets.evict(decision.pod()))) {
                 going.add(decision);
             }
         }
         return going;
-    }
-
-    private Optional<PodDisruptionBudget> budgetOf(Pod pod) {
-        List<PodDisruptionBudget> budgets = drain.moveOf(pod).pdb().budgets();
-        return context.budgetsHold() && pod.isReady() && budgets.size() == 1
-                ? Optional.of(budgets.get(0))
-                : Optional.empty();
-    }
-
-    /** A budget with no room now has a finding of its own, and is taken to allow one at a time. */
-    private int roomFor(Pod pod) {
-        return budgetOf(pod)
-                .map(budget -> budgetRoom.getOrDefault(budget.meta().key(), Math.max(1, budget.allowed())))
-                .orElse(1);
-    }
-
-    private void changeRoom(Pod pod, int change) {
-        budgetOf(pod).ifPresent(budget -> budgetRoom.put(budget.meta().key(), roomFor(pod) + change));
     }
 
     /** Returns the old pod if the scheduler sees it beside its replacement for a while, as it stops. */
@@ -234,7 +211,7 @@ final class Trial {
         state = state.without(Pod.KIND, move.key());
         // A StatefulSet creates a member only when the old one is gone, and a claim may be in use until then.
         boolean mayOverlap = decision.verb() == PodDecision.Verb.EVICT
-                && !move.subject().kind().equals("StatefulSet")
+                && !old.isStatefulSetMember()
                 && old.claims().isEmpty();
         if (dice == null || !mayOverlap || !dice.nextBoolean()) {
             return Stream.empty();
@@ -316,7 +293,7 @@ final class Trial {
         state = state.with(
                 Pod.KIND, landed(pod, result, move == null || move.pod().isReady()));
         if (move != null) {
-            changeRoom(move.pod(), drewOnBudget.contains(move.key()) ? 1 : 0);
+            budgets.replaced(move.pod());
             removeOldPod(move);
         } else if (result.victims().isEmpty() && !preempted.contains(pod.meta().key())) {
             spare.computeIfAbsent(ownerOf(pod), any -> new ArrayDeque<>()).add(result);

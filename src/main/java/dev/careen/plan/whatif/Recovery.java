@@ -26,7 +26,7 @@ record Recovery(Scenario scenario, List<Replacement> replacements, List<DownWebh
                         .filter(pod -> pod.isActive()
                                 && pod.node().isEmpty()
                                 && !pod.status().unschedulable().isEmpty())
-                        .map(pod -> new Replacement(pod, ""))
+                        .map(Replacement::pending)
                         .toList();
         return Rescheduling.of(waiting, grown).after();
     }

@@ -12,7 +12,6 @@ import dev.careen.kube.meta.Ref;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.service.Service;
 import dev.careen.kube.model.webhook.Webhook;
-import dev.careen.kube.model.workload.Workload;
 import dev.careen.plan.simulation.Planner;
 import java.util.List;
 import java.util.Optional;
@@ -118,9 +117,7 @@ record SuddenLoss(Scenario scenario, DrainContext context, List<Outage> outages)
 
     private Stream<Finding> aboutReplacement(Replacement next) {
         Pod old = scenario.cluster().of(Pod.KIND).find(next.pod().meta().key()).orElseThrow();
-        boolean isMember = old.owner()
-                .filter(owner -> owner.is(Workload.STATEFUL_SETS.resource()))
-                .isPresent();
+        boolean isMember = old.isStatefulSetMember();
         boolean tolerates = next.pod().spec().placement().tolerates(Scenario.UNREACHABLE);
         if (!isMember && !tolerates) {
             return Stream.empty();

@@ -75,7 +75,6 @@ class VerdictsTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("changes")
-    @SuppressWarnings("ReferenceEquality") // A verdict that was kept is the same instance.
     void onlyWhatAChangeTouchesIsPlannedAgain(String name, UnaryOperator<TestCluster> change, String touched) {
         var cluster = new TestCluster().add(MetadataKinds.SECRETS, "key");
         "cdefg".chars().forEach(node -> cluster.node(Character.toString(node), "{}"));
@@ -86,11 +85,32 @@ class VerdictsTest {
 
         List<NodeCheck> after = all(verdicts, change.apply(cluster));
 
-        assertThat(IntStream.range(0, after.size())
-                        .filter(i -> i >= before.size() || after.get(i) != before.get(i))
-                        .mapToObj(i -> after.get(i).node())
-                        .collect(joining()))
-                .isEqualTo(touched);
+        assertThat(plannedAgain(before, after)).isEqualTo(touched);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A verdict that was kept is the same instance.
+    private static String plannedAgain(List<NodeCheck> before, List<NodeCheck> after) {
+        return IntStream.range(0, after.size())
+                .filter(i -> i >= before.size() || after.get(i) != before.get(i))
+                .mapToObj(i -> after.get(i).node())
+                .collect(joining());
+    }
+
+    @Test
+    void aChangedHoldEndsTheVerdictsOfNodesWithAStatefulSetsMembers() {
+        String hold = "metadata: {annotations: {careen.dev/hold: '{\"maintenance\": \"other\", \"since\": %d}'}}";
+        var cluster = new TestCluster()
+                .node("c", "{}")
+                .node("d", "{}")
+                .node("e", hold.formatted(1))
+                .workload(Workload.STATEFUL_SETS, "db", "ab", "{}")
+                .deployment("web", "cd");
+        var verdicts = new Verdicts();
+        List<NodeCheck> before = all(verdicts, cluster);
+
+        List<NodeCheck> after = all(verdicts, cluster.node("e", hold.formatted(2)));
+
+        assertThat(plannedAgain(before, after)).isEqualTo("abe");
     }
 
     @Test

@@ -282,7 +282,7 @@ class ShortcutsTest {
         BatchSimulation.Result result = simulation.drain(batch, (context, moves, pending) -> {
             List<Replacement> arriving = Stream.concat(
                             moves.stream().flatMap(move -> move.arrival().stream()),
-                            pending.stream().map(pod -> new Replacement(pod, "")))
+                            pending.stream().map(Replacement::pending))
                     .toList();
             var arrivals = new Arrivals(arriving, planner.cluster().of(Node.KIND));
             var drain = new SimulatedDrain(context, options, moves);

@@ -60,10 +60,7 @@ public final class VolumeFilters {
 
     /** A StatefulSet creates its members' claims again, under the member's name. */
     public static boolean isMembersOwn(String claim, Pod pod) {
-        return claim.endsWith("-" + pod.name())
-                && pod.owner()
-                        .filter(owner -> owner.kind().equals("StatefulSet"))
-                        .isPresent();
+        return claim.endsWith("-" + pod.name()) && pod.isStatefulSetMember();
     }
 
     private static Filter reach(String claim, PersistentVolume volume) {

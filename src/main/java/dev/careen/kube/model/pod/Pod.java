@@ -121,6 +121,10 @@ public record Pod(
         return Optional.ofNullable(surge != null ? surge.owner() : meta.controller());
     }
 
+    public boolean isStatefulSetMember() {
+        return owner().filter(OwnerReference::isStatefulSet).isPresent();
+    }
+
     /** The maintenance that left a mark on it, or empty. */
     public String markedBy() {
         return surge != null ? surge.maintenance() : meta.annotation(Marks.EVICTED_BY);

@@ -31,9 +31,10 @@ public final class BalancerCheck implements Check.OfMove {
                 : services.stream().flatMap(service -> inspect(move, service, batch).stream());
     }
 
-    /** Whether it looks at the other nodes for this pod. */
-    public static boolean concerns(Pod pod, Snapshot cluster) {
-        return !balancing(pod, cluster).isEmpty();
+    @Override
+    public boolean looksAtOtherNodes(Batch batch) {
+        return batch.evicted()
+                .anyMatch(move -> !balancing(move.pod(), batch.cluster()).isEmpty());
     }
 
     private static List<Service> balancing(Pod pod, Snapshot cluster) {

@@ -27,15 +27,15 @@ public final class ControlPlaneCheck implements Check {
 
     @Override
     public Stream<Finding> inspect(Batch batch) {
-        if (!concerns(batch)) {
+        if (!looksAtOtherNodes(batch)) {
             return Stream.empty();
         }
         List<Finding> ofEtcd = quorum(membersIn(batch.cluster()), batch).toList();
         return ofEtcd.isEmpty() ? lastApiServer(batch) : ofEtcd.stream();
     }
 
-    /** Whether it looks at the other nodes for this batch. */
-    public static boolean concerns(Batch batch) {
+    @Override
+    public boolean looksAtOtherNodes(Batch batch) {
         return batch.nodes().stream()
                 .anyMatch(node ->
                         node.isControlPlane() || etcdOn(node, batch.cluster()).isPresent());

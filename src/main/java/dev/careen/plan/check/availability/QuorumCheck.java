@@ -33,7 +33,7 @@ public final class QuorumCheck implements Check {
     public Stream<Finding> inspect(Batch batch) {
         return batch
                 .evicted()
-                .filter(move -> move.pod().isReady() && move.subject().kind().equals("StatefulSet"))
+                .filter(move -> move.pod().isReady() && move.pod().isStatefulSetMember())
                 .collect(groupingBy(Move::subject, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()

@@ -107,9 +107,7 @@ public final class DrainTimeCheck implements Check {
     }
 
     private static Optional<Replicas> setOf(Move move, Batch batch) {
-        return move.subject().kind().equals("StatefulSet")
-                ? Replicas.of(move.pod(), batch.cluster())
-                : Optional.empty();
+        return move.pod().isStatefulSetMember() ? Replicas.of(move.pod(), batch.cluster()) : Optional.empty();
     }
 
     private static String describe(Chain chain) {

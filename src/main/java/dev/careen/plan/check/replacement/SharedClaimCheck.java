@@ -40,10 +40,13 @@ public final class SharedClaimCheck implements Check.OfMove {
                 .limit(1);
     }
 
-    /** Whether its finding for this pod may depend on how many nodes would take the replacement. */
-    public static boolean concerns(Pod pod, Snapshot cluster) {
-        return pod.claims().stream()
-                .anyMatch(claim -> !sharers(pod, claim, cluster).isEmpty());
+    /** Pods that share a claim stay together if only one node would take them. */
+    @Override
+    public boolean looksAtOtherNodes(Batch batch) {
+        return batch.evicted()
+                .map(Move::pod)
+                .anyMatch(pod -> pod.claims().stream()
+                        .anyMatch(claim -> !sharers(pod, claim, batch.cluster()).isEmpty()));
     }
 
     /** Only a volume that is attached is held to its access mode. */
