@@ -30,6 +30,7 @@ public final class Scheduler {
 
     private static final int MOST_CANDIDATES = 100;
 
+    private final Snapshot start;
     private final Table<Node> nodes;
     private final Predicate<Node> draining;
     private final Predicate<Node> queued;
@@ -45,12 +46,18 @@ public final class Scheduler {
             Predicate<Node> queued,
             Selector autoscaled,
             NodeResourcesCache nodeResources) {
+        this.start = cluster;
         this.nodes = cluster.known(Node.KIND);
         this.draining = draining;
         this.queued = queued;
         this.autoscaled = autoscaled;
         this.nodeResources = nodeResources;
         this.shortage = new Shortage(nodes, cluster.of(Pod.KIND), nodeResources);
+    }
+
+    /** An instance serves one thread, because of what it remembers. */
+    public Scheduler forAnotherThread() {
+        return new Scheduler(start, draining, queued, autoscaled, new NodeResourcesCache());
     }
 
     /** A pod with a candidate for each of the {@code together} that are placed with it fits in any order of arrival. */

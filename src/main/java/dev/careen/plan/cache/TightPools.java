@@ -3,14 +3,11 @@ package dev.careen.plan.cache;
 import dev.careen.drain.rules.Replacement;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.model.pod.SchedulingConstraints;
-import dev.careen.kube.model.pod.TopologySpreadConstraint;
 import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a verdict rests on if its pods are not proved to fit: everything on the nodes that they want. Such a verdict takes
@@ -70,10 +67,6 @@ record TightPools(List<Pod> replacements, boolean anyUnplaced) {
     }
 
     private static boolean prefersBy(Pod holder, Pod other) {
-        SchedulingConstraints rules = holder.spec().placement();
-        return Stream.concat(
-                        rules.pullOnOthers().stream().map(each -> each.term().pods()),
-                        rules.preferences().spread().stream().map(TopologySpreadConstraint::pods))
-                .anyMatch(selector -> selector.matches(other.meta().labels()));
+        return holder.spec().placement().prefersBy(other.meta().labels());
     }
 }

@@ -1,18 +1,10 @@
 package dev.careen.plan.simulation;
 
-import dev.careen.drain.rules.DrainContext;
-import dev.careen.drain.rules.Replacement;
-import dev.careen.drain.scheduler.Arrivals;
-import dev.careen.drain.scheduler.Scheduler;
 import dev.careen.drain.scheduler.SchedulingResult;
-import dev.careen.drain.scheduler.SurePlacement;
-import dev.careen.drain.scheduler.Vacancies;
-import dev.careen.drain.spec.DrainOptions;
-import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.plan.check.Move;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,40 +39,17 @@ record BatchOutcome(
         this(results, budgetSpent, after, fit, Set.of(), Map.of());
     }
 
-    static BatchOutcome of(
-            DrainContext context,
-            DrainOptions options,
-            Scheduler scheduler,
-            Vacancies vacancies,
-            List<Move> moves,
-            List<Pod> pending) {
-        List<Replacement> arriving = new ArrayList<>();
-        moves.forEach(move -> move.arrival().ifPresent(arriving::add));
-        boolean anyReplaced = !arriving.isEmpty();
-        pending.forEach(pod -> arriving.add(Replacement.pending(pod)));
-        var arrivals = new Arrivals(arriving, context.cluster().of(Node.KIND));
-        var placement = new SurePlacement(vacancies, scheduler, arrivals);
-        BatchOutcome quick = new SureMoves(moves, arrivals, placement)
-                .outcome(
-                        context.cluster(),
-                        pending,
-                        others -> new Trial(
-                                        new SimulatedDrain(context, options, others),
-                                        scheduler,
-                                        pending,
-                                        arrivals,
-                                        List.of(),
-                                        null)
-                                .run());
-        return quick.fit() == Fit.TIGHT && anyReplaced
-                ? new TightFit(
-                                new SimulatedDrain(context, options, moves),
-                                scheduler,
-                                pending,
-                                arrivals,
-                                placement::isSure)
-                        .outcome()
-                : quick;
+    /** Of parts of a tight batch that have no pod in common. */
+    static BatchOutcome together(List<BatchOutcome> parts, Supplier<Snapshot> after) {
+        var all =
+                new BatchOutcome(new HashMap<>(), new HashSet<>(), after, Fit.TIGHT, new HashSet<>(), new HashMap<>());
+        for (BatchOutcome part : parts) {
+            all.results.putAll(part.results);
+            all.budgetSpent.addAll(part.budgetSpent);
+            all.orderDependent.addAll(part.orderDependent);
+            all.turns.putAll(part.turns);
+        }
+        return all;
     }
 
     SchedulingResult resultOf(Pod pod) {

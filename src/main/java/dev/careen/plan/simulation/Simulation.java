@@ -69,10 +69,7 @@ final class Simulation {
     }
 
     BatchSimulation.Result drain(List<Node> out, Vacancies vacancies) {
-        Scheduler scheduler = scheduler(namesOf(out));
-        return drain(
-                out,
-                (context, moves, pending) -> BatchOutcome.of(context, options, scheduler, vacancies, moves, pending));
+        return drain(out, new BatchPlacing(options, scheduler(namesOf(out)), vacancies));
     }
 
     /** Adds the batch's findings, and leaves the cluster as it is. */

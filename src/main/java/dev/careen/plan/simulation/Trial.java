@@ -45,11 +45,14 @@ final class Trial {
     /** A pod in the scheduler's queue. {@code of} is null for one that was Pending already, or was preempted. */
     private record Arrival(Replacement next, @Nullable Move of) {}
 
+    /** What decides the order of arrival. The replacements of the pods with the keys {@code late} come last in their round. */
+    record Chance(Random dice, Set<String> late) {}
+
     private final SimulatedDrain drain;
     private final DrainContext context;
     private final Scheduler scheduler;
     private final Arrivals arrivals;
-    private final @Nullable Random dice;
+    private final @Nullable Chance chance;
     private final boolean hadPending;
     private final List<String> turns;
     private final Set<String> remaining = new HashSet<>();
@@ -68,19 +71,19 @@ final class Trial {
     private boolean anyPreempts;
     private boolean roomFreed;
 
-    /** Without {@code dice} the largest pod arrives first and takes the emptiest node, which is quick. */
+    /** Without {@code chance} the largest pod arrives first and takes the emptiest node, which is quick. */
     Trial(
             SimulatedDrain drain,
             Scheduler scheduler,
             List<Pod> pending,
             Arrivals arrivals,
             List<String> turns,
-            @Nullable Random dice) {
+            @Nullable Chance chance) {
         this.drain = drain;
         this.context = drain.context();
         this.scheduler = scheduler;
         this.arrivals = arrivals;
-        this.dice = dice;
+        this.chance = chance;
         this.hadPending = !pending.isEmpty();
         this.turns = turns;
         this.budgets = new BudgetRoom(drain);
@@ -213,7 +216,7 @@ final class Trial {
         boolean mayOverlap = decision.verb() == PodDecision.Verb.EVICT
                 && !old.isStatefulSetMember()
                 && old.claims().isEmpty();
-        if (dice == null || !mayOverlap || !dice.nextBoolean()) {
+        if (chance == null || !mayOverlap || !chance.dice().nextBoolean()) {
             return Stream.empty();
         }
         Pod stopping = old.renamed(oldName(old)).terminating(context.now());
@@ -228,10 +231,13 @@ final class Trial {
 
     /** A pod that finds no node tries again after the others, which it may have an affinity for. */
     private void schedule() {
-        if (dice == null) {
+        if (chance == null) {
             queue.sort(comparing(Arrival::next, Packing.MOST_IMPORTANT_FIRST));
         } else {
-            Collections.shuffle(queue, dice);
+            Collections.shuffle(queue, chance.dice());
+            Set<String> late = chance.late();
+            queue.sort(comparing(
+                    arrival -> late.contains(arrival.next().pod().meta().key())));
         }
         for (boolean progress = true; progress && !queue.isEmpty(); ) {
             progress = false;
@@ -263,8 +269,9 @@ final class Trial {
                 any -> scheduler
                         .refuseSurely(next, state)
                         .filter(refusal -> !anyPreempts && !roomFreed)
-                        .orElseGet(
-                                () -> dice == null ? placeQuickly(next) : scheduler.placeByScore(next, state, dice)));
+                        .orElseGet(() -> chance == null
+                                ? placeQuickly(next)
+                                : scheduler.placeByScore(next, state, chance.dice())));
         Deque<SchedulingResult> siblings = spare.get(ownerOf(pod));
         if (arrival.of() != null && !result.isPlaced(pod) && siblings != null && !siblings.isEmpty()) {
             return siblings.pop();

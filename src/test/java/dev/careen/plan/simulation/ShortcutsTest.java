@@ -206,7 +206,7 @@ class ShortcutsTest {
         assertThat(cluster.deployment("cache", "a", beside).plan("{}").findings())
                 .singleElement()
                 .matches(finding -> finding.code() == FindingCode.UNMODELLED
-                        && finding.message().contains("few orders were tried"));
+                        && finding.message().contains("few orders can be tried"));
     }
 
     @Test
@@ -288,7 +288,7 @@ class ShortcutsTest {
             var drain = new SimulatedDrain(context, options, moves);
             return arriving.isEmpty()
                     ? new Trial(drain, scheduler, pending, arrivals, List.of(), null).run()
-                    : new TightFit(drain, scheduler, pending, arrivals, any -> false).outcome();
+                    : new TightFit(new ArrivalOrders(drain, scheduler, pending, arrivals, any -> false)).outcome();
         });
         assertThat(result.outcome().turns()).isEmpty();
         return simulation.findings();

@@ -102,6 +102,14 @@ public record SchedulingConstraints(
         return false;
     }
 
+    /** Whether a pod with these labels has a say in how nodes are scored for it. */
+    public boolean prefersBy(Map<String, String> labels) {
+        return Stream.concat(
+                        pullOnOthers().stream().map(each -> each.term().pods()),
+                        preferences.spread().stream().map(TopologySpreadConstraint::pods))
+                .anyMatch(selector -> selector.matches(labels));
+    }
+
     /** Whether its anti-affinity keeps pods from single nodes only, and not from zones or other groups of nodes. */
     public boolean avoidsOnlyByNode() {
         for (PodAffinityTerm term : antiAffinity) {

@@ -103,7 +103,7 @@ public final class UnmodelledCheck implements Check.OfReplica {
             return Stream.of(move.finding(
                     FindingCode.UNMODELLED,
                     (batch.moves().size() > Batch.MOST_PODS_IN_EVERY_ORDER
-                                    ? "So many pods leave at once that few orders were tried: whether the replacement of %s finds a free place may depend on the order in which they reach the scheduler."
+                                    ? "So many pods leave at once that few orders can be tried: whether the replacement of %s finds a free place may depend on the order in which they reach the scheduler."
                                     : "Room is tight: whether the replacement of %s finds a free place depends on the order in which pods reach the scheduler.")
                             .formatted(move.pod().ref()),
                     MAKE_ROOM));
