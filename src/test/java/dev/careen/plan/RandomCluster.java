@@ -92,6 +92,7 @@ public final class RandomCluster {
                 "a pod comes with an app's label",
                 () -> sketch.pod("like" + serial++, anyNode(), "metadata: {labels: {app: %s}}".formatted(app)));
         changes.put("a pod waits", () -> sketch.pod("late", 'A', cpu(pick("1", "4")), "spec: {nodeName: ''}"));
+        changes.put("a pod stops", () -> changePod(pod -> pod.terminating(TestCluster.NOW)));
         changes.put("none waits or fails", () -> sketch.remove(Pod.KIND, "late").remove(Pod.KIND, "sick"));
         changes.put(
                 "a sibling fails",

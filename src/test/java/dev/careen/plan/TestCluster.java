@@ -46,6 +46,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class TestCluster {
     public static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
+    public static final String PENDING = "{spec: {nodeName: ''}, status: {phase: Pending}}";
+    public static final String STOPPING =
+            "metadata: {deletionTimestamp: '2026-01-01T12:00:10Z', deletionGracePeriodSeconds: 30}";
 
     private final List<JsonNode> webhooks = new ArrayList<>();
     private final Map<DryRun.Type, DryRunResult> answers = new HashMap<>();

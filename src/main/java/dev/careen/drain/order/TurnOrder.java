@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Where room is tight, a plan numbers the workloads that must leave first, from 1. Each leaves once the one before it has
- * its places, and those with the turn 0 leave after them all.
+ * Where room is tight, a plan numbers the workloads that must leave first, from 1. Each leaves once those with a lower number have
+ * their places, and those with the turn 0 leave after them all.
  */
 final class TurnOrder {
 

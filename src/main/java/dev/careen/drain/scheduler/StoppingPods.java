@@ -1,5 +1,6 @@
 package dev.careen.drain.scheduler;
 
+import dev.careen.drain.scheduler.filter.NodeFilters;
 import dev.careen.kube.meta.Marks;
 import dev.careen.kube.meta.Resource;
 import dev.careen.kube.model.node.Node;
@@ -8,6 +9,7 @@ import dev.careen.kube.model.workload.Workload;
 import dev.careen.kube.snapshot.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 
 /** Which pods that are being deleted will soon leave their place to another. */
 public final class StoppingPods {
@@ -29,5 +31,18 @@ public final class StoppingPods {
                         .filter(owner -> !owner.is(Workload.REPLICA_SETS.resource()) && !owner.is(Resource.JOBS))
                         .isEmpty()
                 && cluster.of(Node.KIND).find(pod.node()).filter(Node::isReady).isPresent();
+    }
+
+    /** From a node that the other cannot use, only an anti-affinity or a shared claim can keep that one waiting. */
+    public static boolean mayBeInTheWayOf(Pod stopping, Pod other, Snapshot cluster) {
+        return cluster.of(Node.KIND)
+                        .find(stopping.node())
+                        .filter(node -> NodeFilters.suitability(other.spec().placement())
+                                        .refusal(node)
+                                == null)
+                        .isPresent()
+                || stopping.spec().placement().counts(other.meta().labels())
+                || other.spec().placement().counts(stopping.meta().labels())
+                || !Collections.disjoint(stopping.claims(), other.claims());
     }
 }

@@ -176,7 +176,7 @@ public final class Table<T extends KubeObject> {
         return (R) result;
     }
 
-    /** What has changed, if this table was made from the earlier one  in a single step. */
+    /** What has changed, if this table was made from the earlier one in a single step. */
     public Optional<List<Change<T>>> stepSince(Table<T> earlier) {
         return earlier.step.to().equals(step.from()) ? Optional.of(step.changes()) : Optional.empty();
     }

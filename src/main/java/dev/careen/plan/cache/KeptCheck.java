@@ -36,7 +36,8 @@ record KeptCheck(
     /** Empty if the findings may rest on more than {@link Touched} follows. */
     static Optional<KeptCheck> of(LoneDrains.Answer answer) {
         Batch batch = answer.batch();
-        if (!batch.outages().isEmpty()
+        if (answer.involvesOthers()
+                || !batch.outages().isEmpty()
                 || Checks.anyLooksAtOtherNodes(batch)
                 || !batch.moves().stream().allMatch(KeptCheck::isFollowed)
                 || answer.check().findings().stream().anyMatch(finding -> PASSING.contains(finding.code()))) {

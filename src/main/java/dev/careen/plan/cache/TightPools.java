@@ -3,7 +3,6 @@ package dev.careen.plan.cache;
 import dev.careen.drain.rules.Replacement;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
-import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
 import java.util.List;
@@ -13,14 +12,11 @@ import java.util.Optional;
  * What a verdict rests on if its pods are not proved to fit: everything on the nodes that they want. Such a verdict takes
  * a hundred times as long as another, so it is worth keeping while only other pools change.
  *
- * @param anyUnplaced whether a finding counts the nodes that refuse a pod, which are all of the cluster's
+ * @param anyUnplaced whether a pod finds no node. Its finding then counts every node of the cluster, by why it refuses
  */
 record TightPools(List<Pod> replacements, boolean anyUnplaced) {
 
-    /**
-     * Empty if a trial may bring in pods that want other nodes, which Pending and preempted pods can. Also empty while a pod
-     * in the pools is stopping, since its place counts as free only until it is overdue.
-     */
+    /** Empty if a template names its node, which need not be one that the pod wants. */
     static Optional<TightPools> of(Batch batch) {
         List<Move> arriving = batch.moves().stream()
                 .filter(move -> move.arrival().isPresent())
@@ -30,11 +26,7 @@ record TightPools(List<Pod> replacements, boolean anyUnplaced) {
         var pools = new TightPools(
                 arrivals.stream().map(Replacement::pod).toList(),
                 arriving.stream().anyMatch(move -> move.scheduled().node().isEmpty()));
-        return batch.cluster().of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).isEmpty()
-                        && arrivals.stream().allMatch(next -> next.pinnedTo().isEmpty())
-                        && pools.areSettled(batch.cluster())
-                ? Optional.of(pools)
-                : Optional.empty();
+        return arrivals.stream().allMatch(next -> next.pinnedTo().isEmpty()) ? Optional.of(pools) : Optional.empty();
     }
 
     boolean outlast(Disturbance changed) {
@@ -46,18 +38,6 @@ record TightPools(List<Pod> replacements, boolean anyUnplaced) {
 
     private boolean include(Node node) {
         return replacements.stream().anyMatch(pod -> pod.spec().placement().wants(node));
-    }
-
-    private boolean areSettled(Snapshot cluster) {
-        int highest = replacements.stream()
-                .mapToInt(pod -> pod.spec().priority())
-                .max()
-                .orElse(Integer.MIN_VALUE);
-        return cluster.of(Node.KIND).all().stream()
-                .filter(this::include)
-                .flatMap(node -> cluster.of(Pod.KIND).by(Pod.BY_NODE, node.name()).stream())
-                .allMatch(resident -> resident.spec().priority() >= highest
-                        && !resident.meta().isTerminating());
     }
 
     /** For a pod in another pool. It may still share a zone with a node that is scored. */

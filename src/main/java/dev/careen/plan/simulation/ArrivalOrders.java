@@ -46,7 +46,7 @@ record ArrivalOrders(
 
     /**
      * The random orders come first. In any further ones, a workload that was nearly harmed arrives last. Turns are worth
-     * having only if they prevent all harm, so with turns the trials end at the first.
+     * having only if they prevent all harm, so with turns the trials end once one does harm.
      */
     List<Tried> tryWith(List<String> turns) {
         int affordable = Math.max(

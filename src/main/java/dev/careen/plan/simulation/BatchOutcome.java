@@ -17,6 +17,7 @@ import java.util.function.Supplier;
  * @param budgetSpent the pods whose budget has no room left for them
  * @param orderDependent the pods that come to no harm here, but do in another order of arrival
  * @param turns for the pods that must leave before the others, their workload's place in that order
+ * @param involved the other pods that had a part in it, in any order that was tried
  */
 record BatchOutcome(
         Map<String, SchedulingResult> results,
@@ -24,7 +25,8 @@ record BatchOutcome(
         Supplier<Snapshot> after,
         Fit fit,
         Set<String> orderDependent,
-        Map<String, Integer> turns) {
+        Map<String, Integer> turns,
+        Set<Involved> involved) {
 
     enum Fit {
         /** Every pod is known to be as it was, but for its node. */
@@ -35,21 +37,35 @@ record BatchOutcome(
         TIGHT
     }
 
+    enum Involved {
+        /** Pods that were waiting for the scheduler arrived too. */
+        PENDING,
+        /** A replacement waited for pods that are stopping on other nodes. */
+        STOPPING,
+        /** A pod was preempted, or one that the scheduler had refused got another chance. Either may go to any pool. */
+        REQUEUED
+    }
+
     BatchOutcome(Map<String, SchedulingResult> results, Set<String> budgetSpent, Supplier<Snapshot> after, Fit fit) {
-        this(results, budgetSpent, after, fit, Set.of(), Map.of());
+        this(results, budgetSpent, after, fit, Set.of(), Map.of(), Set.of());
     }
 
     /** Of parts of a tight batch that have no pod in common. */
     static BatchOutcome together(List<BatchOutcome> parts, Supplier<Snapshot> after) {
-        var all =
-                new BatchOutcome(new HashMap<>(), new HashSet<>(), after, Fit.TIGHT, new HashSet<>(), new HashMap<>());
+        var all = new BatchOutcome(
+                new HashMap<>(), new HashSet<>(), after, Fit.TIGHT, new HashSet<>(), new HashMap<>(), new HashSet<>());
         for (BatchOutcome part : parts) {
             all.results.putAll(part.results);
             all.budgetSpent.addAll(part.budgetSpent);
             all.orderDependent.addAll(part.orderDependent);
             all.turns.putAll(part.turns);
+            all.involved.addAll(part.involved);
         }
         return all;
+    }
+
+    BatchOutcome involving(Set<Involved> others) {
+        return new BatchOutcome(results, budgetSpent, after, fit, orderDependent, turns, others);
     }
 
     SchedulingResult resultOf(Pod pod) {

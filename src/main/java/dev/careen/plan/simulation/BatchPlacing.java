@@ -12,6 +12,7 @@ import dev.careen.drain.spec.DrainOptions;
 import dev.careen.kube.model.node.Node;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Changes;
+import dev.careen.kube.snapshot.Snapshot;
 import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.check.Move;
 import java.util.ArrayList;
@@ -24,9 +25,17 @@ record BatchPlacing(DrainOptions options, Scheduler scheduler, Vacancies vacanci
 
     @Override
     public BatchOutcome outcome(DrainContext context, List<Move> moves, List<Pod> pending) {
+        return outcome(
+                context,
+                moves,
+                pending,
+                moves.stream().anyMatch(move -> move.arrival().isPresent()));
+    }
+
+    /** In a batch without a replacement, no order of the Pending pods can do harm. */
+    private BatchOutcome outcome(DrainContext context, List<Move> moves, List<Pod> pending, boolean anyReplaced) {
         List<Replacement> arriving = new ArrayList<>();
         moves.forEach(move -> move.arrival().ifPresent(arriving::add));
-        boolean anyReplaced = !arriving.isEmpty();
         pending.forEach(pod -> arriving.add(Replacement.pending(pod)));
         var arrivals = new Arrivals(arriving, context.cluster().of(Node.KIND));
         var placement = new SurePlacement(vacancies, scheduler, arrivals);
@@ -46,33 +55,40 @@ record BatchPlacing(DrainOptions options, Scheduler scheduler, Vacancies vacanci
                         .outcome());
     }
 
-    /** Empty if there is only one, or if one draws in other pods, as by preemption, which may then go to any pool. */
+    /** Empty if there is only one, or if one may send a pod into another's pool. */
     private Optional<BatchOutcome> byContest(DrainContext context, List<Move> moves, List<Pod> pending) {
         List<Contest> contests = Contest.among(moves, pending, context);
         if (contests.size() < 2) {
             return Optional.empty();
         }
-        Table<Pod> before = context.cluster().of(Pod.KIND);
         List<BatchOutcome> outcomes = new ArrayList<>();
-        List<Pod> changed = new ArrayList<>();
-        List<Pod> gone = new ArrayList<>();
         for (Contest contest : contests) {
             BatchOutcome outcome = outcome(
                     context,
                     moves.stream().filter(move -> contest.includes(move.pod())).toList(),
-                    pending.stream().filter(contest::includes).toList());
-            List<Pod> touched = new ArrayList<>();
-            Changes.between(before.all(), outcome.after().get().of(Pod.KIND).all(), (old, now) -> {
-                Pod pod = requireNonNull(now == null ? old : now);
-                touched.add(pod);
-                (now == null ? gone : changed).add(pod);
-            });
-            if (!touched.stream().allMatch(contest::includes)) {
+                    pending.stream().filter(contest::includes).toList(),
+                    true);
+            if (outcome.involved().contains(BatchOutcome.Involved.REQUEUED)) {
                 return Optional.empty();
             }
             outcomes.add(outcome);
         }
-        return Optional.of(BatchOutcome.together(
-                outcomes, () -> context.cluster().with(before.withoutAll(gone).withAll(changed))));
+        return Optional.of(BatchOutcome.together(outcomes, () -> afterAll(context.cluster(), outcomes)));
+    }
+
+    private static Snapshot afterAll(Snapshot before, List<BatchOutcome> outcomes) {
+        Table<Pod> pods = before.of(Pod.KIND);
+        List<Pod> changed = new ArrayList<>();
+        List<Pod> gone = new ArrayList<>();
+        for (BatchOutcome outcome : outcomes) {
+            Changes.between(pods.all(), outcome.after().get().of(Pod.KIND).all(), (old, now) -> {
+                if (now == null) {
+                    gone.add(requireNonNull(old));
+                } else {
+                    changed.add(now);
+                }
+            });
+        }
+        return before.with(pods.withoutAll(gone).withAll(changed));
     }
 }

@@ -112,7 +112,7 @@ final class Contest {
                         outages.stream().anyMatch(outage -> outage.service().equals(webhook.service())));
     }
 
-    /** A pod that tolerates the cordon may take the room that any other leaves. */
+    /** An affinity may reach into any namespace, and a pod that tolerates the cordon may take the room that any other leaves. */
     private boolean reachesAnyPod() {
         return allPods()
                 .map(pod -> pod.spec().placement())

@@ -14,8 +14,12 @@ import java.util.function.Function;
 /** Plans the drains of many nodes, each as if it alone were drained, and shares the work that they have in common. */
 public final class LoneDrains {
 
-    /** One node's findings, and what becomes of the pods that leave it. */
-    public record Answer(NodeCheck check, Batch batch) {}
+    /**
+     * One node's findings, and what becomes of the pods that leave it.
+     *
+     * @param involvesOthers whether Pending, stopping or preempted pods had a part in that
+     */
+    public record Answer(NodeCheck check, Batch batch, boolean involvesOthers) {}
 
     private final Planner planner;
     private final DrainOptions options;
@@ -51,7 +55,10 @@ public final class LoneDrains {
 
     public Answer check(Node node) {
         var simulation = new Simulation(planner, options, Map.of(), siblings);
-        Batch batch = simulation.drain(List.of(node), vacancies).batch();
-        return new Answer(new NodeCheck(node.name(), simulation.findings()), batch);
+        BatchSimulation.Result result = simulation.drain(List.of(node), vacancies);
+        return new Answer(
+                new NodeCheck(node.name(), simulation.findings()),
+                result.batch(),
+                !result.outcome().involved().isEmpty());
     }
 }

@@ -11,6 +11,7 @@ import dev.careen.drain.order.PreDrainState;
 import dev.careen.drain.order.WorkloadBaseline;
 import dev.careen.drain.rules.DrainContext;
 import dev.careen.drain.rules.Replicas;
+import dev.careen.drain.scheduler.StoppingPods;
 import dev.careen.drain.spec.DrainOptions;
 import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.snapshot.Snapshot;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Asks the drain's own {@link EvictionOrder} about the states of a {@link Trial}, with the baselines that a maintenance
@@ -44,6 +46,7 @@ final class SimulatedDrain {
     private final Map<String, Move> moves = new LinkedHashMap<>();
     private final Map<String, PreDrainState> before = new LinkedHashMap<>();
     private final Drainer drainer;
+    private final SingletonSupplier<List<Pod>> stoppingInTheWay = SingletonSupplier.of(this::findStoppingInTheWay);
 
     SimulatedDrain(DrainContext batch, DrainOptions options, List<Move> leaving) {
         leaving.forEach(move -> moves.put(move.key(), move));
@@ -70,6 +73,27 @@ final class SimulatedDrain {
 
     Move moveOf(Pod pod) {
         return requireNonNull(moves.get(pod.meta().key()));
+    }
+
+    /** The pods that are no part of this drain, and will soon leave their places. */
+    List<Pod> stopping() {
+        return context.cluster().of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.STOPPING).stream()
+                .filter(pod -> !context.leaving().test(pod)
+                        && StoppingPods.freesItsPlace(pod, context.cluster(), context.now()))
+                .toList();
+    }
+
+    /** Those of them that a replacement may have to wait for. */
+    List<Pod> stoppingInTheWay() {
+        return stoppingInTheWay.obtain();
+    }
+
+    private List<Pod> findStoppingInTheWay() {
+        return stopping().stream()
+                .filter(pod -> moves().stream()
+                        .flatMap(move -> move.arrival().stream())
+                        .anyMatch(next -> StoppingPods.mayBeInTheWayOf(pod, next.pod(), context.cluster())))
+                .toList();
     }
 
     /** The UID of its workload, or of the pod. */

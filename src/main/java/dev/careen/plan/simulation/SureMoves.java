@@ -70,7 +70,8 @@ final class SureMoves {
         Map<String, SchedulingResult> results = new HashMap<>(tried.results());
         sure.forEach(move -> results.put(move.key(), placement.place(replacementOf(move))));
         return new BatchOutcome(
-                results, tried.budgetSpent(), () -> landed(tried.after().get(), results), tried.fit());
+                        results, tried.budgetSpent(), () -> landed(tried.after().get(), results), tried.fit())
+                .involving(tried.involved());
     }
 
     private Snapshot landed(Snapshot before, Map<String, SchedulingResult> results) {

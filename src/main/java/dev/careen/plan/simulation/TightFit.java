@@ -39,6 +39,7 @@ final class TightFit {
 
     private final ArrivalOrders orders;
     private final SimulatedDrain drain;
+    private final Set<BatchOutcome.Involved> involved = new HashSet<>();
 
     TightFit(ArrivalOrders orders) {
         this.orders = orders;
@@ -46,13 +47,20 @@ final class TightFit {
     }
 
     BatchOutcome outcome() {
-        List<Tried> trials = orders.tryWith(List.of());
+        List<Tried> trials = tryWith(List.of());
         boolean mixed = trials.stream().anyMatch(Tried::isHarmless) && !ArrivalOrders.areHarmless(trials);
         // With fewer trials, one of several orders might look harmless by chance.
         return (mixed && trials.size() >= ArrivalOrders.RANDOM_TRIALS
                         ? inTurns(trials)
                         : Optional.<BatchOutcome>empty())
-                .orElseGet(() -> representative(trials, List.of()));
+                .orElseGet(() -> representative(trials, List.of()))
+                .involving(involved);
+    }
+
+    private List<Tried> tryWith(List<String> turns) {
+        List<Tried> trials = orders.tryWith(turns);
+        trials.forEach(trial -> involved.addAll(trial.outcome().involved()));
+        return trials;
     }
 
     /**
@@ -69,7 +77,7 @@ final class TightFit {
                 break;
             }
             first.add(next.get());
-            trials = orders.tryWith(first);
+            trials = tryWith(first);
             if (trials.stream().allMatch(TightFit::goesWell)) {
                 return Optional.of(representative(trials, first));
             }
@@ -124,6 +132,12 @@ final class TightFit {
                 .collect(toMap(Move::key, move -> first.indexOf(drain.workloadOf(move.pod())) + 1));
         BatchOutcome shown = mildest.outcome();
         return new BatchOutcome(
-                shown.results(), shown.budgetSpent(), shown.after(), BatchOutcome.Fit.TIGHT, possible, turns);
+                shown.results(),
+                shown.budgetSpent(),
+                shown.after(),
+                BatchOutcome.Fit.TIGHT,
+                possible,
+                turns,
+                shown.involved());
     }
 }

@@ -12,7 +12,6 @@ import dev.careen.drain.scheduler.Arrivals;
 import dev.careen.drain.scheduler.Packing;
 import dev.careen.drain.scheduler.Scheduler;
 import dev.careen.drain.scheduler.SchedulingResult;
-import dev.careen.drain.scheduler.StoppingPods;
 import dev.careen.kube.meta.ObjectMeta;
 import dev.careen.kube.meta.OwnerReference;
 import dev.careen.kube.model.node.Node;
@@ -20,13 +19,14 @@ import dev.careen.kube.model.pod.Pod;
 import dev.careen.kube.model.pod.PodStatus;
 import dev.careen.kube.model.pod.SurgeMark;
 import dev.careen.kube.snapshot.Snapshot;
-import dev.careen.kube.snapshot.Table;
 import dev.careen.plan.check.Batch;
 import dev.careen.plan.check.Move;
+import dev.careen.plan.simulation.BatchOutcome.Involved;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +53,6 @@ final class Trial {
     private final Scheduler scheduler;
     private final Arrivals arrivals;
     private final @Nullable Chance chance;
-    private final boolean hadPending;
     private final List<String> turns;
     private final Set<String> remaining = new HashSet<>();
     private final List<Arrival> queue = new ArrayList<>();
@@ -62,14 +61,13 @@ final class Trial {
     private final BudgetRoom budgets;
     private final List<Pod> givenUp = new ArrayList<>();
     private final Set<String> preempted = new HashSet<>();
+    private final Set<Involved> involved = EnumSet.noneOf(Involved.class);
 
     /** By owner, pods that were Pending before and have found a node. Each makes up for a replacement that finds none. */
     private final Map<String, Deque<SchedulingResult>> spare = new HashMap<>();
 
     private Snapshot state;
     private boolean orderMatters;
-    private boolean anyPreempts;
-    private boolean roomFreed;
 
     /** Without {@code chance} the largest pod arrives first and takes the emptiest node, which is quick. */
     Trial(
@@ -84,11 +82,13 @@ final class Trial {
         this.scheduler = scheduler;
         this.arrivals = arrivals;
         this.chance = chance;
-        this.hadPending = !pending.isEmpty();
         this.turns = turns;
         this.budgets = new BudgetRoom(drain);
         this.state = context.cluster();
-        pending.forEach(pod -> queue.add(new Arrival(Replacement.pending(pod), null)));
+        for (Pod pod : pending) {
+            queue.add(new Arrival(Replacement.pending(pod), null));
+            involved.add(Involved.PENDING);
+        }
     }
 
     BatchOutcome run() {
@@ -112,13 +112,14 @@ final class Trial {
             awaitStoppingPods();
         } while (!remaining.isEmpty());
         // Among pods that are alike, the order decides only whether a Pending pod or a replacement is left over.
-        boolean competed = hadPending && !queue.isEmpty();
+        boolean competed = involved.contains(Involved.PENDING) && !queue.isEmpty();
         giveUp();
         return new BatchOutcome(
-                results,
-                budgetSpent,
-                () -> state,
-                orderMatters || competed ? BatchOutcome.Fit.TIGHT : BatchOutcome.Fit.CERTAIN);
+                        results,
+                        budgetSpent,
+                        () -> state,
+                        orderMatters || competed ? BatchOutcome.Fit.TIGHT : BatchOutcome.Fit.CERTAIN)
+                .involving(involved);
     }
 
     /**
@@ -126,31 +127,35 @@ final class Trial {
      * compete for the room that those free.
      */
     private void awaitStoppingPods() {
-        if (roomFreed || queue.stream().allMatch(arrival -> arrival.of() == null)) {
+        if (queue.stream().allMatch(arrival -> arrival.of() == null)) {
             return;
         }
-        Table<Pod> before = context.cluster().of(Pod.KIND);
-        List<Pod> stopping = before.by(Pod.BY_TROUBLE, Pod.STOPPING).stream()
-                .filter(pod -> !context.leaving().test(pod)
-                        && StoppingPods.freesItsPlace(pod, context.cluster(), context.now()))
-                .toList();
-        if (!stopping.isEmpty()) {
-            roomFreed = true;
-            stopping.forEach(pod -> state = state.without(Pod.KIND, pod.meta().key()));
-            Set<String> queued =
-                    queue.stream().map(arrival -> arrival.next().pod().uid()).collect(toSet());
-            state.of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).stream()
-                    .filter(pod -> !pod.status().unschedulable().isEmpty()
-                            && !queued.contains(pod.uid())
-                            && pod.spec().placement().isSimulated())
-                    .filter(pod -> stopping.stream()
-                            .flatMap(gone -> state.of(Node.KIND).find(gone.node()).stream())
-                            .anyMatch(node -> Scheduler.fits(pod, node, state)))
-                    .limit(Batch.MOST_PENDING)
-                    .forEach(pod -> queue.add(new Arrival(Replacement.pending(pod), null)));
-            orderMatters |= queue.size() > queued.size();
-            schedule();
+        List<Pod> stopping = (involved.contains(Involved.REQUEUED) ? drain.stopping() : drain.stoppingInTheWay())
+                .stream()
+                        .filter(pod -> state.of(Pod.KIND).find(pod.meta().key()).isPresent())
+                        .toList();
+        if (stopping.isEmpty()) {
+            return;
         }
+        involved.add(Involved.STOPPING);
+        stopping.forEach(pod -> state = state.without(Pod.KIND, pod.meta().key()));
+        Set<String> queued =
+                queue.stream().map(arrival -> arrival.next().pod().uid()).collect(toSet());
+        List<Pod> hopeful = state.of(Pod.KIND).by(Pod.BY_TROUBLE, Pod.UNSCHEDULED).stream()
+                .filter(pod -> !pod.status().unschedulable().isEmpty()
+                        && !queued.contains(pod.uid())
+                        && pod.spec().placement().isSimulated())
+                .filter(pod -> stopping.stream()
+                        .flatMap(gone -> state.of(Node.KIND).find(gone.node()).stream())
+                        .anyMatch(node -> Scheduler.fits(pod, node, state)))
+                .limit(Batch.MOST_PENDING)
+                .toList();
+        for (Pod pod : hopeful) {
+            queue.add(new Arrival(Replacement.pending(pod), null));
+            involved.add(Involved.REQUEUED);
+            orderMatters = true;
+        }
+        schedule();
     }
 
     /** When nothing may leave, the trial gives up on what is Pending and then goes past budgets, to show what comes after. */
@@ -268,7 +273,8 @@ final class Trial {
                 List.of(ownerOf(pod), pod.claims()),
                 any -> scheduler
                         .refuseSurely(next, state)
-                        .filter(refusal -> !anyPreempts && !roomFreed)
+                        .filter(refusal ->
+                                !involved.contains(Involved.REQUEUED) && !involved.contains(Involved.STOPPING))
                         .orElseGet(() -> chance == null
                                 ? placeQuickly(next)
                                 : scheduler.placeByScore(next, state, chance.dice())));
@@ -290,7 +296,7 @@ final class Trial {
         Pod pod = arrival.next().pod();
         Move move = arrival.of();
         for (Pod victim : result.victims()) {
-            anyPreempts = true;
+            involved.add(Involved.REQUEUED);
             Optional<Replacement> again = context.replacementOf(victim)
                     .filter(any -> !DrainContext.staysWithNode(victim, state)
                             && preempted.add(victim.meta().key()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.careen.drain.finding.Finding;
 import dev.careen.drain.finding.FindingCode;
+import dev.careen.kube.meta.selector.Selector;
 import dev.careen.kube.model.namespace.MetadataKinds;
 import dev.careen.kube.model.namespace.Namespace;
 import dev.careen.kube.model.node.Node;
@@ -163,6 +164,52 @@ class VerdictsTest {
         assertThat(all(verdicts, cluster).get(0)).isSameAs(first);
 
         cluster.pod("other", 'c', TestCluster.cpu("3"), "metadata: {namespace: elsewhere}");
+        assertThat(all(verdicts, cluster).get(0).findings())
+                .extracting(Finding::code)
+                .contains(FindingCode.NO_PLACE);
+    }
+
+    @Test
+    void aVerdictEndsWhenThePodThatItWaitsForIsOverdue() {
+        var cluster = new TestCluster()
+                .node("b", "status: {allocatable: {cpu: 16}}")
+                .node("c", "status: {allocatable: {cpu: 2}}")
+                .web("a", TestCluster.cpu("3"))
+                .deployment("small", "a", TestCluster.cpu("100m"))
+                .pod("old", 'b', TestCluster.STOPPING, TestCluster.cpu("14"));
+        var verdicts = new Verdicts();
+        assertThat(all(verdicts, cluster).get(0).findings()).isEmpty();
+
+        var later = new Planner(
+                cluster.cluster(), cluster.planner().webhooks(), Selector.NOTHING, TestCluster.NOW.plusSeconds(600));
+
+        assertThat(verdicts.at(later)
+                        .of(later.cluster().of(Node.KIND).find("a").orElseThrow())
+                        .findings())
+                .extracting(Finding::code)
+                .contains(FindingCode.NO_PLACE);
+    }
+
+    @Test
+    void aVerdictEndsWhenAPendingPodOfAnotherPoolHasToPreempt() {
+        String other = "metadata: {labels: {pool: other}}";
+        var cluster = new TestCluster()
+                .node("b", "{metadata: {labels: {pool: web}}, status: {allocatable: {cpu: 5}}}")
+                .node("c", other)
+                .node("d", other)
+                .web("aa", TestCluster.cpu("2"), "spec: {nodeSelector: {pool: web}}")
+                .deployment("anywhere", "c", TestCluster.cpu("3"))
+                .pod(
+                        "late",
+                        'A',
+                        TestCluster.PENDING,
+                        TestCluster.cpu("4"),
+                        "spec: {nodeSelector: {pool: other}, priority: 9}");
+        var verdicts = new Verdicts();
+        assertThat(all(verdicts, cluster).get(0).findings()).isEmpty();
+
+        cluster.node("d", "{%s, spec: {unschedulable: true}}".formatted(other));
+
         assertThat(all(verdicts, cluster).get(0).findings())
                 .extracting(Finding::code)
                 .contains(FindingCode.NO_PLACE);

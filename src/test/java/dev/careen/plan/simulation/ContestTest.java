@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContestTest {
     private static final String IN_A = "spec: {nodeSelector: {pool: a}}";
@@ -32,8 +34,9 @@ class ContestTest {
         int withTurns = 0;
         for (int seed = 1; seed <= 30; seed++) {
             TestCluster cluster = CrowdedPool.addTo(CrowdedPool.addTo(new TestCluster(), 'a', seed), 'm', -seed);
+            cluster.node("z", "{}");
             List<Plan> apart = List.of(cluster.plan("nodes: [a]"), cluster.plan("nodes: [m]"));
-            Plan together = planOfBoth(cluster);
+            Plan together = planOfBoth(cluster.pod("unrelated", 'z', TestCluster.STOPPING));
 
             assertThat(together.findings())
                     .as("seed %d", seed)
@@ -88,6 +91,25 @@ class ContestTest {
                 .hasSize(1);
     }
 
+    /** The idle pods change only which order is tried first. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+    void soDoesOneThatAPendingPodPreemptsInOnlySomeOrders(int idle) {
+        String larger = "{metadata: {labels: {pool: %s}}, status: {allocatable: {cpu: 5}}}";
+        String urgent = "spec: {priorityClassName: high, priority: 9}";
+        TestCluster cluster = twoPools()
+                .node("c", larger.formatted("a"))
+                .node("n", larger.formatted("m"))
+                .put(PriorityClass.KIND, "{metadata: {name: high}, value: 9}")
+                .web("a", IN_A, cpu("2"), urgent)
+                .deployment("anywhere", "c", cpu("3"))
+                .deployment("api", "mm", IN_M, cpu("2"))
+                .pod("late", 'A', TestCluster.PENDING, IN_A, cpu("4"), urgent);
+        IntStream.range(0, idle).forEach(number -> cluster.deployment("idle" + number, "a", IN_A));
+
+        assertThat(podsOf(planOfBoth(cluster))).anyMatch(pod -> pod.turn() != null);
+    }
+
     static Stream<Arguments> ties() {
         return Stream.of(
                 row("nothing", 2, cluster -> cluster.deployment("api", "m", IN_M)),
@@ -138,8 +160,7 @@ class ContestTest {
                 row(
                         "a Pending pod that can use both",
                         1,
-                        cluster -> cluster.deployment("api", "m", IN_M)
-                                .pod("late", 'A', "{spec: {nodeName: ''}, status: {phase: Pending}}")));
+                        cluster -> cluster.deployment("api", "m", IN_M).pod("late", 'A', TestCluster.PENDING)));
     }
 
     @ParameterizedTest

@@ -268,7 +268,7 @@ class ShortcutsTest {
                 .node("d", "status: {allocatable: {cpu: 3}}")
                 .deployment("first", "a", cpu("3"))
                 .deployment("second", "b", cpu("3"))
-                .pod("late", 'A', cpu("3"), "{spec: {nodeName: ''}, status: {phase: Pending}}");
+                .pod("late", 'A', cpu("3"), TestCluster.PENDING);
 
         assertThat(cluster.plan("nodes: [a, b]").blockers())
                 .extracting(finding -> finding.code() + " " + finding.subject().name())
