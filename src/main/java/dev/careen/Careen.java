@@ -1,6 +1,7 @@
 package dev.careen;
 
 import dev.careen.cli.Launcher;
+import dev.careen.util.Threads;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -17,6 +18,7 @@ public class Careen {
             } else if (Launcher.wantsCommandLine(args)) {
                 System.exit(Launcher.run(args));
             } else {
+                Threads.start("compiler", OptimizingCompiler::turnOff);
                 SpringApplication.run(Careen.class, args);
             }
         } catch (RuntimeException failure) {

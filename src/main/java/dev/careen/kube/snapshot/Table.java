@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
@@ -27,6 +28,9 @@ import org.pcollections.TreePMap;
 public final class Table<T extends KubeObject> {
     /** For more objects than this, the indexes are built side by side. */
     private static final int MANY = 10_000;
+
+    /** For more changes at once than this, they are also updated side by side. */
+    private static final int MANY_CHANGES = 100;
 
     private final Kind<T> kind;
     private final TreePMap<String, T> objects;
@@ -215,24 +219,33 @@ public final class Table<T extends KubeObject> {
     /** Empty removes a key. */
     private Table<T> changed(Map<String, Optional<T>> next) {
         List<Change<T>> changes = new ArrayList<>(next.size());
+        next.forEach((key, object) -> changes.add(new Change<>(key, byKey.get(key), object.orElse(null))));
+        ForkJoinTask<List<Groups<T>>> regrouping = changes.size() > MANY_CHANGES
+                ? ForkJoinTask.adapt(() -> indexes.parallelStream()
+                                .map(groups -> groups.with(changes))
+                                .toList())
+                        .fork()
+                : null;
         TreePMap<String, T> sorted = objects;
-        for (Map.Entry<String, Optional<T>> each : next.entrySet()) {
-            String key = each.getKey();
-            T object = each.getValue().orElse(null);
-            changes.add(new Change<>(key, byKey.get(key), object));
-            sorted = object == null ? sorted.minus(key) : sorted.plus(key, object);
-        }
-        List<Groups<T>> regrouped = new ArrayList<>(indexes.size());
-        for (Groups<T> groups : indexes) {
-            regrouped.add(groups.with(changes));
+        for (Change<T> change : changes) {
+            T object = change.next();
+            sorted = object == null ? sorted.minus(change.key()) : sorted.plus(change.key(), object);
         }
         return new Table<>(
                 kind,
                 sorted,
                 byKey.with(next),
-                regrouped,
+                regrouping == null ? regrouped(changes) : regrouping.join(),
                 whyUnknown,
                 knownIn,
                 new Step<>(step.to(), new Object(), changes));
+    }
+
+    private List<Groups<T>> regrouped(List<Change<T>> changes) {
+        List<Groups<T>> regrouped = new ArrayList<>(indexes.size());
+        for (Groups<T> groups : indexes) {
+            regrouped.add(groups.with(changes));
+        }
+        return regrouped;
     }
 }
