@@ -82,7 +82,7 @@ final class GuardReconciler implements Reconciler {
     }
 
     private void changed(KubeObject object) {
-        if (!view.snapshot().of(Pod.KIND).group(Pod.GUARDED, object.namespace()).isEmpty()) {
+        if (!view.snapshot().of(Pod.KIND).by(Pod.GUARDED, object.namespace()).isEmpty()) {
             loop.wake(KEY, BURST);
         }
     }

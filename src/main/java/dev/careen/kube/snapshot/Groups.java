@@ -6,50 +6,57 @@ import dev.careen.kube.meta.Index;
 import dev.careen.kube.meta.KubeObject;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import org.pcollections.TreePMap;
+import java.util.function.Function;
 import org.pcollections.TreePSet;
 
 /**
- * A table's objects, grouped by one index. No group is empty.
+ * A table's objects, grouped by one index. No group is empty. A group is a list in the order of the objects' keys, which a
+ * change copies: groups are small, and a list is quicker to copy and to read than a persistent tree is to change.
  *
  * @param keysByTag the keys of the groups that have each of the index's tags
  */
-record Groups<T extends KubeObject>(
-        Index<T> index, LayeredMap<TreePMap<String, T>> byKey, LayeredMap<TreePSet<String>> keysByTag) {
+record Groups<T extends KubeObject>(Index<T> index, LayeredMap<List<T>> byKey, LayeredMap<TreePSet<String>> keysByTag) {
 
-    static <T extends KubeObject> Groups<T> of(Index<T> index, Collection<T> objects) {
-        Map<String, TreeMap<String, T>> members = new HashMap<>();
+    private static final Comparator<KubeObject> IN_ORDER =
+            (one, other) -> one.meta().key().compareTo(other.meta().key());
+
+    /** The objects are in the order of their keys. */
+    static <T extends KubeObject> Groups<T> of(Index<T> index, List<T> objects) {
+        Map<String, List<T>> byKey = new HashMap<>();
         for (T object : objects) {
             for (String key : index.keysOf(object)) {
-                members.computeIfAbsent(key, any -> new TreeMap<>())
-                        .put(object.meta().key(), object);
+                List<T> group = byKey.computeIfAbsent(key, any -> new ArrayList<>());
+                // An index may give an object the same key twice.
+                if (group.isEmpty() || IN_ORDER.compare(group.get(group.size() - 1), object) != 0) {
+                    group.add(object);
+                }
             }
         }
-        Map<String, TreePMap<String, T>> byKey = new HashMap<>();
+        byKey.replaceAll((key, group) -> List.copyOf(group));
         Map<String, TreePSet<String>> keysByTag = new HashMap<>();
-        members.forEach((key, group) -> {
-            byKey.put(key, TreePMap.fromSortedMap(group));
-            for (String tag : index.tagsOf(group.firstEntry().getValue())) {
+        byKey.forEach((key, group) -> {
+            for (String tag : index.tagsOf(group.get(0))) {
                 keysByTag.put(tag, keysByTag.getOrDefault(tag, TreePSet.empty()).plus(key));
             }
         });
         return new Groups<>(index, LayeredMap.of(byKey), LayeredMap.of(keysByTag));
     }
 
-    TreePMap<String, T> get(String key) {
-        TreePMap<String, T> group = byKey.get(key);
-        return group == null ? TreePMap.empty() : group;
+    List<T> get(String key) {
+        List<T> group = byKey.get(key);
+        return group == null ? List.of() : group;
     }
 
-    List<TreePMap<String, T>> tagged(String tag) {
-        List<TreePMap<String, T>> groups = new ArrayList<>();
+    List<List<T>> tagged(String tag) {
+        List<List<T>> groups = new ArrayList<>();
         for (String key : keysTagged(tag)) {
             groups.add(get(key));
         }
@@ -61,20 +68,46 @@ record Groups<T extends KubeObject>(
     }
 
     Groups<T> with(List<Change<T>> changes) {
-        Edit edit = null;
+        Map<String, List<T>> edited = new HashMap<>();
+        Function<String, List<T>> copy = key -> new ArrayList<>(get(key));
         for (Change<T> change : changes) {
-            Collection<String> left = change.old() == null ? List.of() : index.keysOf(change.old());
-            Collection<String> joined = change.next() == null ? List.of() : index.keysOf(change.next());
-            if (!left.isEmpty() || !joined.isEmpty()) {
-                edit = edit == null ? new Edit() : edit;
-                edit.apply(change, left, joined);
+            T old = change.old();
+            T next = change.next();
+            Collection<String> joined = next == null ? List.of() : index.keysOf(next);
+            if (old != null) {
+                for (String key : index.keysOf(old)) {
+                    if (!joined.contains(key)) {
+                        remove(edited.computeIfAbsent(key, copy), old);
+                    }
+                }
+            }
+            for (String key : joined) {
+                put(edited.computeIfAbsent(key, copy), requireNonNull(next));
             }
         }
-        return edit == null ? this : new Groups<>(index, byKey.with(edit.groups), keysByTag.with(edit.tags));
+        return edited.isEmpty() ? this : withGroups(edited);
     }
 
     Groups<T> compacted() {
         return new Groups<>(index, byKey.compacted(), keysByTag.compacted());
+    }
+
+    private Groups<T> withGroups(Map<String, List<T>> edited) {
+        Map<String, Optional<List<T>>> groups = new HashMap<>();
+        Map<String, Optional<TreePSet<String>>> tags = new HashMap<>();
+        edited.forEach((key, group) -> {
+            groups.put(key, group.isEmpty() ? Optional.empty() : Optional.of(Collections.unmodifiableList(group)));
+            List<T> before = get(key);
+            if (group.isEmpty() != before.isEmpty()) {
+                for (String tag : index.tagsOf((group.isEmpty() ? before : group).get(0))) {
+                    TreePSet<String> had =
+                            tags.containsKey(tag) ? tags.get(tag).orElse(TreePSet.empty()) : keysTagged(tag);
+                    TreePSet<String> keys = group.isEmpty() ? had.minus(key) : had.plus(key);
+                    tags.put(tag, keys.isEmpty() ? Optional.empty() : Optional.of(keys));
+                }
+            }
+        });
+        return new Groups<>(index, byKey.with(groups), keysByTag.with(tags));
     }
 
     private TreePSet<String> keysTagged(String tag) {
@@ -82,39 +115,19 @@ record Groups<T extends KubeObject>(
         return keys == null ? TreePSet.empty() : keys;
     }
 
-    /** The groups and the tags that some changes have touched, as they are now. Empty is none. */
-    private final class Edit {
-        private final Map<String, Optional<TreePMap<String, T>>> groups = new HashMap<>();
-        private final Map<String, Optional<TreePSet<String>>> tags = new HashMap<>();
-
-        void apply(Change<T> change, Collection<String> left, Collection<String> joined) {
-            for (String key : left) {
-                if (!joined.contains(key)) {
-                    set(key, group(key).minus(change.key()), requireNonNull(change.old()));
-                }
-            }
-            for (String key : joined) {
-                T member = requireNonNull(change.next());
-                set(key, group(key).plus(change.key(), member), member);
-            }
+    private void put(List<T> group, T object) {
+        int place = Collections.binarySearch(group, object, IN_ORDER);
+        if (place >= 0) {
+            group.set(place, object);
+        } else {
+            group.add(-place - 1, object);
         }
+    }
 
-        private TreePMap<String, T> group(String key) {
-            Optional<TreePMap<String, T>> edited = groups.get(key);
-            return edited == null ? get(key) : edited.orElse(TreePMap.empty());
-        }
-
-        /** {@code member} has just joined the group or left it. */
-        private void set(String key, TreePMap<String, T> group, T member) {
-            if (group.isEmpty() || (group.size() == 1 && group(key).isEmpty())) {
-                for (String tag : index.tagsOf(member)) {
-                    TreePSet<String> before =
-                            tags.containsKey(tag) ? tags.get(tag).orElse(TreePSet.empty()) : keysTagged(tag);
-                    TreePSet<String> keys = group.isEmpty() ? before.minus(key) : before.plus(key);
-                    tags.put(tag, keys.isEmpty() ? Optional.empty() : Optional.of(keys));
-                }
-            }
-            groups.put(key, group.isEmpty() ? Optional.empty() : Optional.of(group));
+    private void remove(List<T> group, T object) {
+        int place = Collections.binarySearch(group, object, IN_ORDER);
+        if (place >= 0) {
+            group.remove(place);
         }
     }
 }

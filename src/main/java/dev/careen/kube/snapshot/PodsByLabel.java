@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.stream.Stream;
 
 /** Finds pods by selector, and selectors by pod, without a look at every pod of a namespace. */
@@ -38,9 +37,9 @@ public final class PodsByLabel {
     public static List<Pod> listSelected(Table<Pod> pods, String namespace, Selector selector) {
         List<Pod> found = new ArrayList<>();
         for (String tag : LabelKeys.of(namespace, selector)) {
-            for (NavigableMap<String, Pod> alike : pods.groupsTagged(PodLabelIndexes.ALIKE, tag)) {
-                if (selector.matches(alike.firstEntry().getValue().meta().labels())) {
-                    found.addAll(alike.values());
+            for (List<Pod> alike : pods.groupsTagged(PodLabelIndexes.ALIKE, tag)) {
+                if (selector.matches(alike.get(0).meta().labels())) {
+                    found.addAll(alike);
                 }
             }
         }
@@ -95,10 +94,7 @@ public final class PodsByLabel {
             Table<T> table, Index<T> index, String namespace, Map<String, String> labels) {
         List<T> found = new ArrayList<>();
         for (String key : LabelKeys.matching(namespace, labels)) {
-            Map<String, T> group = table.group(index, key);
-            if (!group.isEmpty()) {
-                found.addAll(group.values());
-            }
+            found.addAll(table.by(index, key));
         }
         return found;
     }

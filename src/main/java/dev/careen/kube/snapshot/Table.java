@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -146,17 +145,13 @@ public final class Table<T extends KubeObject> {
                 : objects.subMap(namespace + "/", namespace + "0").values();
     }
 
-    public Collection<T> by(Index<T> index, String key) {
-        return group(index, key).values();
-    }
-
     /** The same instance for as long as none of its objects changes, so what is derived from it can be cached. */
-    public Map<String, T> group(Index<T> index, String key) {
+    public List<T> by(Index<T> index, String key) {
         return groups(index).get(key);
     }
 
     /** The index's groups that have this tag. None is empty. */
-    public List<? extends NavigableMap<String, T>> groupsTagged(Index<T> index, String tag) {
+    public List<List<T>> groupsTagged(Index<T> index, String tag) {
         return groups(index).tagged(tag);
     }
 

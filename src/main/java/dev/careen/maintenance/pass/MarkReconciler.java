@@ -117,7 +117,8 @@ final class MarkReconciler {
         Stream.of(
                         input.maintenance().status().out().stream().map(NodeStatus::name),
                         input.maintenance().status().queued().stream().limit(HEAD_OF_QUEUE),
-                        input.cluster().of(Node.KIND).group(Node.BY_MAINTENANCE, marks.maintenance).keySet().stream(),
+                        input.cluster().of(Node.KIND).by(Node.BY_MAINTENANCE, marks.maintenance).stream()
+                                .map(Node::name),
                         wanted.keySet().stream())
                 .flatMap(names -> names)
                 .distinct()

@@ -98,7 +98,7 @@ class TableTest {
                     .toList();
             assertThat(List.copyOf(table.by(BY_LABEL, label))).isEqualTo(labelled);
             assertThat(table.groupsTagged(ALIKE, label).stream()
-                            .flatMap(group -> group.values().stream())
+                            .flatMap(List::stream)
                             .sorted(Comparator.comparing(ObjectMeta::key))
                             .toList())
                     .isEqualTo(labelled);

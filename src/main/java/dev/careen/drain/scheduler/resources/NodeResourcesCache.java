@@ -49,7 +49,7 @@ public final class NodeResourcesCache {
     private static final class Known {
         private final Node node;
         private final Usage usage;
-        private Map<String, Pod> residents;
+        private List<Pod> residents;
 
         /** The round in which it was last brought up to date. */
         private long round;
@@ -58,7 +58,7 @@ public final class NodeResourcesCache {
 
         Known(Node node, Table<Pod> pods) {
             this.node = node;
-            this.residents = pods.group(Pod.BY_NODE, node.name());
+            this.residents = pods.by(Pod.BY_NODE, node.name());
             this.usage = USAGE.get(residents).copy();
             this.room = new NodeResources(ResourceRequests.allocatable(node), usage.used);
         }
@@ -66,22 +66,22 @@ public final class NodeResourcesCache {
         @SuppressWarnings(
                 "ReferenceEquality") // What has not changed is the same instance, and equals would read all of it.
         void follow(Table<Pod> later) {
-            Map<String, Pod> now = later.group(Pod.BY_NODE, node.name());
+            List<Pod> now = later.by(Pod.BY_NODE, node.name());
             if (now != residents) {
-                Changes.between(residents.values(), now.values(), usage::change);
+                Changes.between(residents, now, usage::change);
                 settle(now);
             }
         }
 
-        void settle(Map<String, Pod> now) {
+        void settle(List<Pod> now) {
             residents = now;
             room = new NodeResources(room.allocatable(), usage.used);
         }
     }
 
     /** Outlives a request, so that a plan adds up only the nodes that changed since the last. */
-    private static final LoadingCache<Map<String, Pod>, Usage> USAGE =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(residents -> Usage.of(residents.values()));
+    private static final LoadingCache<List<Pod>, Usage> USAGE =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Usage::of);
 
     private final Map<String, Known> byNode = new HashMap<>();
     private Table<Pod> latest = Table.empty(Pod.KIND);
@@ -100,7 +100,7 @@ public final class NodeResourcesCache {
         if (known.usage.lowestPriority >= priority) {
             return false;
         }
-        Usage kept = Usage.of(known.residents.values().stream()
+        Usage kept = Usage.of(known.residents.stream()
                 .filter(other -> other.spec().priority() >= priority)
                 .toList());
         return new NodeResources(known.room.allocatable(), kept.used).lacking(ResourceRequests.of(pod)) == null;
@@ -138,7 +138,7 @@ public final class NodeResourcesCache {
         Known known = pod == null ? null : byNode.get(pod.node());
         if (known != null && known.round == round) {
             known.usage.change(gone, come);
-            known.settle(pods.group(Pod.BY_NODE, known.node.name()));
+            known.settle(pods.by(Pod.BY_NODE, known.node.name()));
         }
     }
 }

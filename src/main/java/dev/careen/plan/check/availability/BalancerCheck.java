@@ -40,7 +40,7 @@ public final class BalancerCheck implements Check.OfMove {
     private static List<Service> balancing(Pod pod, Snapshot cluster) {
         if (!pod.isReady()
                 || cluster.of(Service.KIND)
-                        .group(Service.BALANCED_LOCALLY, pod.namespace())
+                        .by(Service.BALANCED_LOCALLY, pod.namespace())
                         .isEmpty()) {
             return List.of();
         }

@@ -21,8 +21,7 @@ class NodeResourcesCacheTest {
     private String lackingOnB(String wanted) {
         Snapshot cluster = sketch.pod("new", 'a', requests(wanted)).cluster();
         Node node = cluster.of(Node.KIND).find("b").orElseThrow();
-        Pod pod =
-                cluster.of(Pod.KIND).group(Pod.BY_NODE, "a").values().iterator().next();
+        Pod pod = cluster.of(Pod.KIND).by(Pod.BY_NODE, "a").get(0);
         return nodeResources.on(node, cluster.of(Pod.KIND)).lacking(ResourceRequests.of(pod));
     }
 
