@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** {@code -Dtight.seeds=1000 -Dtight.orders=1000} is the long run. */
+/** {@code -Dtight.seeds=600 -Dtight.orders=500} is the long run. */
 class TightFitTest {
     private static final int SEEDS = Integer.getInteger("tight.seeds", 60);
     private static final int ORDERS = Integer.getInteger("tight.orders", 200);
