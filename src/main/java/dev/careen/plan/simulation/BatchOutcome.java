@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 
 /**
@@ -66,6 +67,11 @@ record BatchOutcome(
 
     BatchOutcome involving(Set<Involved> others) {
         return new BatchOutcome(results, budgetSpent, after, fit, orderDependent, turns, others);
+    }
+
+    BatchOutcome withAfterUnderWay() {
+        ForkJoinTask<Snapshot> building = ForkJoinTask.adapt(after::get).fork();
+        return new BatchOutcome(results, budgetSpent, building::join, fit, orderDependent, turns, involved);
     }
 
     SchedulingResult resultOf(Pod pod) {

@@ -54,10 +54,12 @@ final class Simulation {
         for (int i = 0; i < batches.size(); i++) {
             batches.get(i).forEach(node -> queued.remove(node.name()));
             List<Node> released = i == 0 ? List.of() : batches.get(i - 1);
-            BatchSimulation.Result result =
-                    drain(batches.get(i), new Vacancies(cluster, this::isQueued, released, planner.nodeResources()));
+            boolean last = i + 1 == batches.size();
+            var placing =
+                    placing(batches.get(i), new Vacancies(cluster, this::isQueued, released, planner.nodeResources()));
+            BatchSimulation.Result result = drain(batches.get(i), last ? placing : readyingTheNext(placing));
             observer.accept(result);
-            if (i + 1 < batches.size()) {
+            if (!last) {
                 cluster = afterRelease(result);
                 siblings = result.outcome().fit() == BatchOutcome.Fit.ONLY_MOVED
                                 && !options.run().retire()
@@ -69,7 +71,17 @@ final class Simulation {
     }
 
     BatchSimulation.Result drain(List<Node> out, Vacancies vacancies) {
-        return drain(out, new BatchPlacing(options, scheduler(namesOf(out)), vacancies));
+        return drain(out, placing(out, vacancies));
+    }
+
+    private BatchSimulation.Placing placing(List<Node> out, Vacancies vacancies) {
+        return new BatchPlacing(options, scheduler(namesOf(out)), vacancies);
+    }
+
+    /** The next batch starts from the cluster that this one leaves, which another core can build while the checks run. */
+    private static BatchSimulation.Placing readyingTheNext(BatchSimulation.Placing placing) {
+        return (context, moves, pending) ->
+                placing.outcome(context, moves, pending).withAfterUnderWay();
     }
 
     /** Adds the batch's findings, and leaves the cluster as it is. */
